@@ -1,0 +1,35 @@
+#include "io/progress.hpp"
+
+#include <gtest/gtest.h>
+
+#include <sstream>
+
+namespace clrt::io {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::string shown(std::uint64_t total, std::chrono::milliseconds delay) {
+  std::ostringstream terminal;
+  {
+    Progress progress{"Work", total, {&terminal, delay}};
+    for (std::uint64_t done = 0; done <= total + 1; ++done) progress.update(done);
+  }
+  return terminal.str();
+}
+
+TEST(Progress, DrawsEachPercentOnceAndThenErasesItself) {
+  std::string expected;
+  for (int percent = 0; percent <= 100; ++percent) {
+    expected += "\r\033[KWork: " + std::to_string(percent) + '%';
+  }
+  EXPECT_EQ(shown(12'345, 0ms), expected + "\r\033[K");
+}
+
+TEST(Progress, ShortOrUnmeasuredWorkShowsNothing) {
+  EXPECT_EQ(shown(1000, 24h), "");
+  EXPECT_EQ(shown(0, 0ms), "");
+}
+
+}  // namespace
+}  // namespace clrt::io
