@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "cli/options.hpp"
+#include "clrt/runtime/context.hpp"
+#include "clrt/runtime/queue.hpp"
+
+namespace clrt::cli {
+
+/// Throws DeviceNotFound.
+inline Queue open_queue(const DeviceOptions& options) {
+  return Queue{
+      Context{ContextOptions{.device = options.selector, .trace_file = options.trace_file}}};
+}
+
+/// Where the trace went and what took the time. Empty if the work was not traced.
+inline std::string trace_report(Queue& queue) {
+  const Context& context = queue.context();
+  if (context.trace_file().empty()) return {};
+  queue.finish();
+  return "trace:  " + context.trace_file() + '\n' + context.trace_summary();
+}
+
+}  // namespace clrt::cli

@@ -1,0 +1,104 @@
+#include "cli/join_command.hpp"
+
+#include <iostream>
+
+#include "cli/console.hpp"
+#include "cli/device_join.hpp"
+#include "cli/device_queue.hpp"
+#include "cli/join_keys.hpp"
+#include "cli/join_stats.hpp"
+#include "cli/join_writer.hpp"
+#include "cli/key_warnings.hpp"
+#include "cli/stopwatch.hpp"
+#include "io/file_error.hpp"
+#include "io/progress.hpp"
+#include "io/text.hpp"
+
+namespace clrt::cli {
+namespace {
+
+KeyedTable read_side(const JoinInput& input, const JoinOptions& options) {
+  const io::TextFile file = io::read_text_file(input.path);
+  if (file.malformed_line) {
+    warn(io::location(file.name, *file.malformed_line) +
+         ": the text is not UTF-8; its bytes are compared and copied as they are");
+  }
+  KeyedTable side{io::CsvTable{file,
+                               {.delimiter = options.delimiter,
+                                .has_header = options.has_header,
+                                .required_columns = input.key_columns}}};
+  if (const io::CsvLayout& layout = side.table.layout(); layout.title_rows > 0) {
+    warn(io::location(file.name, layout.start.line) + ": taking this as the header, and skipping " +
+         io::count_of(layout.title_rows, "row") + " above it");
+  }
+  for (const std::string& name : input.key_columns) {
+    side.key_columns.push_back(side.table.find_column(name));
+  }
+  return side;
+}
+
+/// Joins and writes by turns, and adds the rows and the time of each to `stats`.
+void write_rows(DeviceJoin& join, JoinWriter& writer, const io::ProgressDisplay& display,
+                JoinStats& stats) {
+  io::Progress progress{"Joining", stats.left_rows, display};
+  Stopwatch watch;
+  while (!join.done()) {
+    const RowPairs pairs = join.next_batch();
+    stats.join_seconds += watch.lap();
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      writer.write_row(pairs.left[i], pairs.right[i]);
+      progress.update(pairs.left[i]);
+    }
+    stats.joined_rows += pairs.size();
+    stats.write_seconds += watch.lap();
+  }
+}
+
+}  // namespace
+
+void run(const JoinOptions& options) {
+  // What can fail at once comes before the reading, which can be long.
+  io::OutputFile output{options.output};
+  Queue queue = open_queue(options.device);
+  JoinStats stats{.device = queue.context().device()};
+  Stopwatch watch;
+
+  const KeyedTable left = read_side(options.left, options);
+  const KeyedTable right = read_side(options.right, options);
+  stats.left_rows = left.table.row_count();
+  stats.right_rows = right.table.row_count();
+  stats.read_seconds = watch.lap();
+
+  const JoinKeys keys = prepare_keys(left, right, options.key_rules);
+  warn_of_text_among_numbers(left, options.key_rules);
+  warn_of_text_among_numbers(right, options.key_rules);
+  warn_of_near_misses(left, right, options.key_rules, keys.strays);
+  stats.key_encoding = keys.encoding;
+  stats.key_seconds = watch.lap();
+
+  DeviceJoin join{queue, keys};
+  if (options.count_only) stats.joined_rows = join.count();
+  stats.join_seconds = watch.lap();
+
+  if (options.count_only) {
+    output.write(std::to_string(stats.joined_rows) + '\n');
+  } else {
+    io::CsvWriter csv{output, options.escape_formulas};
+    JoinWriter writer{csv, left, right, options.shared_keys};
+    if (options.has_header) writer.write_header();
+    // Rows that scroll by are progress enough, and a progress line would garble them.
+    write_rows(join, writer,
+               output.is_terminal() ? io::ProgressDisplay{} : io::ProgressDisplay::terminal(),
+               stats);
+  }
+  // A trace that cannot be written is a failure too, so it comes before the output is committed.
+  const std::string trace = trace_report(queue);
+  Stopwatch commit_watch;
+  output.commit();
+  stats.write_seconds += commit_watch.lap();
+
+  if (options.stats) std::cerr << stats;
+  std::cerr << trace;
+}
+
+}  // namespace clrt::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/options.hpp"
+
+namespace clrt::cli {
+
+/// `clrt join`: the inner join of two CSV files.
+void run(const JoinOptions& options);
+
+}  // namespace clrt::cli

@@ -1,0 +1,103 @@
+#include "cli/join_keys.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <utility>
+
+#include "cli/key_dictionary.hpp"
+#include "io/file_error.hpp"
+#include "io/progress.hpp"
+
+namespace clrt::cli {
+namespace {
+
+constexpr std::size_t most_rows = std::numeric_limits<RowId>::max() - 1;
+
+/// Takes only the one way to write each integer, so that equal values mean equal text.
+std::optional<std::int64_t> plain_integer(std::string_view text) {
+  if (text != "0" && (text.starts_with('0') || text.starts_with("-0"))) return std::nullopt;
+  const char* const end = text.data() + text.size();
+  std::int64_t value = 0;
+  const auto [rest, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc{} || rest != end) return std::nullopt;
+  return value;
+}
+
+/// Encodes each key that is not null. Where `encode` gives nothing, the row goes to `strays`; if
+/// that is null, the whole column is given up.
+template <class Value, class Encode>
+std::optional<KeyColumn> encode_column(const KeyedTable& side, const KeyRules& rules,
+                                       std::vector<RowId>* strays, Encode encode) {
+  const std::size_t row_count = side.table.row_count();
+  if (row_count > most_rows) {
+    throw io::FileError(side.table.name(), "has more than " + std::to_string(most_rows) + " rows");
+  }
+  std::vector<RowId> rows;
+  std::vector<Value> values;
+  rows.reserve(row_count);
+  values.reserve(row_count);
+
+  KeyReader reader{side, rules};
+  io::Progress progress{"Preparing the keys of " + side.table.name(), row_count};
+  for (RowId row = 0; row < row_count; ++row) {
+    progress.update(row);
+    const auto key = reader.key(row);
+    if (!key) continue;
+    if (const auto value = encode(*key)) {
+      rows.push_back(row);
+      values.push_back(static_cast<Value>(*value));
+    } else if (strays != nullptr) {
+      strays->push_back(row);
+    } else {
+      return std::nullopt;
+    }
+  }
+  return KeyColumn{std::move(rows), std::move(values)};
+}
+
+bool fits_32_bits(const KeyColumn& column) {
+  const auto& values = std::get<std::vector<std::int64_t>>(column.values);
+  return std::all_of(values.begin(), values.end(),
+                     [](std::int64_t value) { return std::in_range<std::int32_t>(value); });
+}
+
+void narrow(KeyColumn& column) {
+  const auto& values = std::get<std::vector<std::int64_t>>(column.values);
+  column.values = std::vector<std::int32_t>(values.begin(), values.end());
+}
+
+std::optional<JoinKeys> integer_keys(const KeyedTable& left, const KeyedTable& right,
+                                     const KeyRules& rules) {
+  auto right_keys = encode_column<std::int64_t>(right, rules, nullptr, plain_integer);
+  if (!right_keys) return std::nullopt;
+
+  JoinKeys keys{.right = std::move(*right_keys), .encoding = "64-bit integers"};
+  keys.left = encode_column<std::int64_t>(left, rules, &keys.strays, plain_integer).value();
+  if (fits_32_bits(keys.left) && fits_32_bits(keys.right)) {
+    narrow(keys.left);
+    narrow(keys.right);
+    keys.encoding = "32-bit integers";
+  }
+  return keys;
+}
+
+JoinKeys dictionary_keys(const KeyedTable& left, const KeyedTable& right, const KeyRules& rules) {
+  KeyDictionary dictionary{right.table.row_count()};
+  const auto insert = [&](std::string_view key) { return std::optional{dictionary.insert(key)}; };
+  const auto find = [&](std::string_view key) { return dictionary.find(key); };
+
+  JoinKeys keys{.encoding = "dictionary ids"};
+  keys.right = encode_column<std::int32_t>(right, rules, nullptr, insert).value();
+  keys.left = encode_column<std::int32_t>(left, rules, &keys.strays, find).value();
+  return keys;
+}
+
+}  // namespace
+
+JoinKeys prepare_keys(const KeyedTable& left, const KeyedTable& right, const KeyRules& rules) {
+  if (auto keys = integer_keys(left, right, rules)) return std::move(*keys);
+  return dictionary_keys(left, right, rules);
+}
+
+}  // namespace clrt::cli

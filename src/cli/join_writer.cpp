@@ -1,0 +1,72 @@
+#include "cli/join_writer.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace clrt::cli {
+namespace {
+
+std::unordered_set<std::string> comparable_names(const std::vector<std::string>& names) {
+  std::unordered_set<std::string> set;
+  for (const std::string& name : names) set.insert(io::comparable_name(name));
+  return set;
+}
+
+/// Renames only the names that clash, and never to a name that either side has.
+std::vector<std::string> avoid_clashes(const std::vector<std::string>& left,
+                                       std::vector<std::string> right) {
+  const auto left_names = comparable_names(left);
+  auto taken = comparable_names(right);
+  taken.insert(left_names.begin(), left_names.end());
+  for (std::string& name : right) {
+    if (!left_names.contains(io::comparable_name(name))) continue;
+    while (!taken.insert(io::comparable_name(name)).second) name += "_right";
+  }
+  return right;
+}
+
+}  // namespace
+
+JoinWriter::Part::Part(const io::CsvTable& source, const std::vector<std::size_t>& hidden_columns)
+    : table(source) {
+  for (std::size_t column = 0; column < table.column_count(); ++column) {
+    shown.push_back(std::count(hidden_columns.begin(), hidden_columns.end(), column) == 0);
+  }
+}
+
+std::vector<std::string> JoinWriter::Part::names() const {
+  std::vector<std::string> names;
+  for (std::size_t column = 0; column < shown.size(); ++column) {
+    if (shown[column]) names.push_back(table.column_names()[column]);
+  }
+  return names;
+}
+
+JoinWriter::JoinWriter(io::CsvWriter& csv, const KeyedTable& left, const KeyedTable& right,
+                       bool shared_keys)
+    : csv_(csv),
+      left_(left.table, {}),
+      right_(right.table, shared_keys ? right.key_columns : std::vector<std::size_t>{}) {}
+
+void JoinWriter::write_header() {
+  const std::vector<std::string> left_names = left_.names();
+  for (const std::string& name : left_names) csv_.write_cell(name);
+  for (const std::string& name : avoid_clashes(left_names, right_.names())) csv_.write_cell(name);
+  csv_.end_row();
+}
+
+void JoinWriter::write_row(std::size_t left_row, std::size_t right_row) {
+  write_cells(left_, left_row);
+  write_cells(right_, right_row);
+  csv_.end_row();
+}
+
+void JoinWriter::write_cells(const Part& part, std::size_t row) {
+  io::CellCursor cells = part.table.row(row);
+  for (const bool shown : part.shown) {
+    const std::string_view cell = cells.next();
+    if (shown) csv_.write_cell(cell);
+  }
+}
+
+}  // namespace clrt::cli

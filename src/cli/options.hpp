@@ -1,0 +1,50 @@
+// What the command line asks for, with no trace of the parser.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cli/key_rules.hpp"
+
+namespace clrt::cli {
+
+struct DeviceOptions {
+  std::string selector;
+  std::string trace_file;
+};
+
+struct DevicesOptions {
+  std::string selector;
+};
+
+struct JoinInput {
+  std::string path;
+  std::vector<std::string> key_columns;
+};
+
+struct JoinOptions {
+  JoinInput left;
+  JoinInput right;
+  /// The keys were named once for both files, so the output holds them once.
+  bool shared_keys = false;
+  bool has_header = true;
+  std::optional<char> delimiter;
+  KeyRules key_rules;
+
+  std::string output = "-";
+  bool count_only = false;
+  bool escape_formulas = false;
+  bool stats = false;
+  DeviceOptions device;
+};
+
+/// The text of --help or --version.
+struct Information {
+  std::string text;
+};
+
+using Command = std::variant<Information, DevicesOptions, JoinOptions>;
+
+}  // namespace clrt::cli

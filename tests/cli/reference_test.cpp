@@ -1,0 +1,87 @@
+// Random tables, joined by the tool and by the plainest code that gives the answer.
+#include <map>
+
+#include "io/reference_csv.hpp"
+#include "tool_test.hpp"
+
+namespace clrt::test {
+namespace {
+
+using Reference = ToolTest;
+
+/// Both tables start with a header, and their first `key_width` columns are the key.
+Rows reference_join(const Rows& left, const Rows& right, std::ptrdiff_t key_width) {
+  const auto key_of = [&](const Row& row) { return Row(row.begin(), row.begin() + key_width); };
+  const auto joined = [&](Row row, const Row& other) {
+    row.insert(row.end(), other.begin() + key_width, other.end());
+    return row;
+  };
+  std::map<Row, Rows> right_by_key;
+  for (std::size_t i = 1; i < right.size(); ++i) right_by_key[key_of(right[i])].push_back(right[i]);
+
+  Rows result{joined(left[0], right[0])};
+  for (std::size_t i = 1; i < left.size(); ++i) {
+    const Row key = key_of(left[i]);
+    if (std::count(key.begin(), key.end(), "") > 0) continue;
+    for (const Row& match : right_by_key[key]) result.push_back(joined(left[i], match));
+  }
+  return result;
+}
+
+Rows random_table(std::mt19937& random, const Row& header, const Row& keys) {
+  Rows rows{header};
+  for (auto more = random() % 300; more > 0; --more) {
+    Row& row = rows.emplace_back();
+    while (row.size() + 1 < header.size()) row.push_back(pick(random, keys));
+    row.push_back(awkward_cell(random) + std::to_string(more));
+  }
+  return rows;
+}
+
+TEST_F(Reference, RandomTablesAgree) {
+  const Rows key_pools{
+      {"", "0", "-1", "1", "2", "2147483647", "-2147483648"},
+      {"", "0", "-1", "4294967296", "9223372036854775807", "-9223372036854775808"},
+      {"", "0", "1", "01", "1.0", "-0", "9223372036854775808"},
+      {"", "1", "a", "A", "a ", "a,b", "\"", "a\nb", "é", "1:a"},
+  };
+  std::mt19937 random{5};
+  for (int trial = 0; trial < 24; ++trial) {
+    const bool two_keys = trial % 3 == 0;
+    const Rows left = random_table(random, two_keys ? Row{"k", "j", "a"} : Row{"k", "a"},
+                                   pick(random, key_pools));
+    const Rows right = random_table(random, two_keys ? Row{"k", "j", "b"} : Row{"k", "b"},
+                                    pick(random, key_pools));
+    const std::string left_text = to_csv(left, random_style(random));
+    const std::string right_text = to_csv(right, random_style(random));
+    const Outcome outcome = join(left_text, right_text, two_keys ? "--on k,j" : "--on k");
+    ASSERT_EQ(outcome.status, 0) << "trial " << trial << ": " << outcome;
+    ASSERT_EQ(outcome.out, to_csv(reference_join(left, right, two_keys ? 2 : 1))) << trial;
+  }
+}
+
+// More keys than one batch takes, with a run of hot ones whose pairs overflow a batch.
+TEST_F(Reference, OrderHoldsAcrossBatches) {
+  constexpr int hot_matches = 1500;
+  std::string right = "k,b\nwarm,w\n";
+  for (int i = 0; i < hot_matches; ++i) right += "hot," + std::to_string(i) + '\n';
+
+  std::string left = "k,a\n";
+  std::string expected = "k,a,b\n";
+  for (int row = 0; row < 1'300'000; ++row) {
+    const bool is_hot = row >= 5000 && row < 6000;
+    const bool is_null = !is_hot && row % 10 == 0;
+    const std::string line = (is_hot ? "hot," : is_null ? "," : "warm,") + std::to_string(row);
+    left.append(line).append("\n");
+    for (int i = 0; is_hot && i < hot_matches; ++i) {
+      expected.append(line).append(",").append(std::to_string(i)).append("\n");
+    }
+    if (!is_hot && !is_null) expected.append(line).append(",w\n");
+  }
+  EXPECT_EQ(join(left, right, "--on k"), prints(expected));
+  const auto rows = std::count(expected.begin(), expected.end(), '\n') - 1;
+  EXPECT_EQ(shell("clrt join l.csv r.csv --on k --count"), prints(std::to_string(rows) + '\n'));
+}
+
+}  // namespace
+}  // namespace clrt::test
