@@ -57,9 +57,10 @@ void write_rows(DeviceJoin& join, JoinWriter& writer, const io::ProgressDisplay&
 }  // namespace
 
 void run(const JoinOptions& options) {
-  // What can fail at once comes before the reading, which can be long.
-  io::OutputFile output{options.output};
+  // What can fail at once comes before the reading, which can be long. The driver loads first, or
+  // its signal handlers would displace those that clean up the output.
   Queue queue = open_queue(options.device);
+  io::OutputFile output{options.output};
   JoinStats stats{.device = queue.context().device()};
   Stopwatch watch;
 
