@@ -65,7 +65,8 @@ void CsvTable::add_row(const CsvRecord& record) {
   const std::size_t line = record.start.line;
   if (record.fields.size() != column_count_) {
     throw FileError(name_, line,
-                    "the row has " + count_of(record.fields.size(), "field") + ", but the " +
+                    "the row that starts " + quote(record.fields.front().raw) + " has " +
+                        count_of(record.fields.size(), "field") + ", but the " +
                         (column_names_.empty() ? "first row" : "header") + " on line " +
                         std::to_string(layout_.start.line) + " has " +
                         std::to_string(column_count_) + " (the delimiter is " +

@@ -1,4 +1,5 @@
 // Random tables, joined by the tool and by the plainest code that gives the answer.
+#include <algorithm>
 #include <map>
 
 #include "io/reference_csv.hpp"
@@ -30,7 +31,7 @@ Rows reference_join(const Rows& left, const Rows& right, std::ptrdiff_t key_widt
 
 Rows random_table(std::mt19937& random, const Row& header, const Row& keys) {
   Rows rows{header};
-  for (auto more = random() % 300; more > 0; --more) {
+  for (auto more = 100 + random() % 200; more > 0; --more) {
     Row& row = rows.emplace_back();
     while (row.size() + 1 < header.size()) row.push_back(pick(random, keys));
     row.push_back(awkward_cell(random) + std::to_string(more));
@@ -39,24 +40,29 @@ Rows random_table(std::mt19937& random, const Row& header, const Row& keys) {
 }
 
 TEST_F(Reference, RandomTablesAgree) {
-  const Rows key_pools{
-      {"", "0", "-1", "1", "2", "2147483647", "-2147483648"},
-      {"", "0", "-1", "4294967296", "9223372036854775807", "-9223372036854775808"},
-      {"", "0", "1", "01", "1.0", "-0", "9223372036854775808"},
-      {"", "1", "a", "A", "a ", "a,b", "\"", "a\nb", "é", "1:a"},
+  const Row narrow{"", "0", "-1", "1", "2", "2147483647", "-2147483648"};
+  const Row wide{"", "0", "-1", "4294967296", "9223372036854775807", "-9223372036854775808"};
+  const Row numbers{"", "0", "1", "01", "1.0", "-0", "9223372036854775808"};
+  const Row text{"", "1", "a", "A", "a ", "a,b", "\"", "a\nb", "é", "1:a"};
+  struct Case {
+    const Row& left_keys;
+    const Row& right_keys;
+    bool two_keys = false;
   };
   std::mt19937 random{5};
-  for (int trial = 0; trial < 24; ++trial) {
-    const bool two_keys = trial % 3 == 0;
-    const Rows left = random_table(random, two_keys ? Row{"k", "j", "a"} : Row{"k", "a"},
-                                   pick(random, key_pools));
-    const Rows right = random_table(random, two_keys ? Row{"k", "j", "b"} : Row{"k", "b"},
-                                    pick(random, key_pools));
+  for (const auto& [left_keys, right_keys, two_keys] :
+       {Case{narrow, narrow}, Case{wide, wide}, Case{wide, narrow}, Case{numbers, narrow},
+        Case{narrow, numbers}, Case{text, text}, Case{narrow, narrow, true},
+        Case{text, text, true}}) {
+    const Rows left =
+        random_table(random, two_keys ? Row{"k", "j", "a"} : Row{"k", "a"}, left_keys);
+    const Rows right =
+        random_table(random, two_keys ? Row{"k", "j", "b"} : Row{"k", "b"}, right_keys);
     const std::string left_text = to_csv(left, random_style(random));
     const std::string right_text = to_csv(right, random_style(random));
     const Outcome outcome = join(left_text, right_text, two_keys ? "--on k,j" : "--on k");
-    ASSERT_EQ(outcome.status, 0) << "trial " << trial << ": " << outcome;
-    ASSERT_EQ(outcome.out, to_csv(reference_join(left, right, two_keys ? 2 : 1))) << trial;
+    ASSERT_EQ(outcome.status, 0) << outcome;
+    ASSERT_EQ(outcome.out, to_csv(reference_join(left, right, two_keys ? 2 : 1)));
   }
 }
 

@@ -84,12 +84,14 @@ TEST(CsvTable, AnAmbiguousDelimiterMustBeGiven) {
 
 TEST(CsvTable, ARaggedRowNamesItsLine) {
   EXPECT_EQ(read_error("id;v\r\n1;\"a\r\nb\"\r\n\r\n2\r\n"),
-            "f.csv:5: the row has 1 field, but the header on line 1 has 2 (the delimiter is ';')");
+            "f.csv:5: the row that starts '2' has 1 field, but the header on line 1 has 2 (the "
+            "delimiter is ';')");
   EXPECT_EQ(read_error("id,v\n1,a,\n"),
-            "f.csv:2: the row has 3 fields, but the header on line 1 has 2 (the delimiter is ',')");
-  EXPECT_EQ(
-      read_error("Title\n1|a\n2|b\n", no_header),
-      "f.csv:2: the row has 2 fields, but the first row on line 1 has 1 (the delimiter is '|')");
+            "f.csv:2: the row that starts '1' has 3 fields, but the header on line 1 has 2 (the "
+            "delimiter is ',')");
+  EXPECT_EQ(read_error("Title\n1|a\n2|b\n", no_header),
+            "f.csv:2: the row that starts '1' has 2 fields, but the first row on line 1 has 1 (the "
+            "delimiter is '|')");
 }
 
 TEST(CsvTable, AFaultyQuoteNamesTheLineWhereItOpens) {
