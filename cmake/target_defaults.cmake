@@ -1,0 +1,16 @@
+# clrt_target_defaults(<target> [STANDARD <number>])
+# The language level and warnings of this project's own targets. Nothing here reaches a consumer.
+function(clrt_target_defaults target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "STANDARD" "")
+  if(NOT arg_STANDARD)
+    set(arg_STANDARD 20)
+  endif()
+  set_target_properties(${target} PROPERTIES
+    CXX_STANDARD ${arg_STANDARD} CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
+    CXX_SCAN_FOR_MODULES OFF)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+    -Wno-sign-conversion -Wno-missing-field-initializers
+    # GCC 12 reports an overlap inside std::string's own operator+.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+    $<$<BOOL:${CLRT_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()

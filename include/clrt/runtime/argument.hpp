@@ -1,0 +1,85 @@
+// What a launch knows about each C++ argument, so that it can check it against the kernel.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "clrt/runtime/view.hpp"
+
+namespace clrt {
+
+/// The argument for a `local T*` parameter: room for `size` elements in each work-group.
+template <class T>
+struct Local {
+  std::size_t size;
+};
+
+namespace detail {
+
+struct ValueType {
+  enum Kind : std::uint8_t { opaque, signed_integer, unsigned_integer, floating };
+
+  template <class T>
+  static constexpr ValueType of() noexcept {
+    if (std::is_floating_point_v<T>) return {floating, sizeof(T)};
+    if (!std::is_integral_v<T>) return {opaque, sizeof(T)};
+    return {std::is_signed_v<T> ? signed_integer : unsigned_integer, sizeof(T)};
+  }
+
+  Kind kind;
+  std::size_t size;
+};
+
+/// What the guard of a step kernel reads: the loop's stop flag, and the step's number.
+struct StepGuard {
+  /// The device tells steps apart by their number modulo this.
+  static constexpr std::uint64_t tags = std::uint64_t{1} << 31U;
+
+  const RawView* flag;
+  std::uint64_t index;
+};
+
+/// Refers to the caller's object, so it lasts only for the launch.
+struct Argument {
+  enum Kind : std::uint8_t { value, view, read_only_view, local, step };
+
+  Kind kind;
+  ValueType type;
+  const void* object;  // the value, its RawView, its element count, or its StepGuard
+};
+
+template <class T>
+Argument describe(const View<const T>* view) {
+  return {Argument::read_only_view, ValueType::of<T>(), &view->raw()};
+}
+
+template <class T, std::enable_if_t<!std::is_const_v<T>, int> = 0>
+Argument describe(const View<T>* view) {
+  return {Argument::view, ValueType::of<T>(), &view->raw()};
+}
+
+inline Argument describe(const RawView* view) {
+  return {Argument::view, {ValueType::opaque, view->element_size}, view};
+}
+
+inline Argument describe(const StepGuard* guard) { return {Argument::step, {}, guard}; }
+
+template <class T>
+Argument argument_for(const T& object) {
+  if constexpr (std::is_trivially_copyable_v<T> && !std::is_base_of_v<StepGuard, T>) {
+    static_assert(!std::is_pointer_v<T> && !std::is_array_v<T>,
+                  "a kernel cannot reach host memory: upload it, and pass the buffer");
+    return {Argument::value, ValueType::of<T>(), &object};
+  } else {
+    return describe(&object);
+  }
+}
+
+template <class T>
+Argument argument_for(const Local<T>& local) {
+  return {Argument::local, ValueType::of<T>(), & local.size};
+}
+
+}  // namespace detail
+}  // namespace clrt

@@ -1,0 +1,26 @@
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_path(CLRT_CLHPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
+
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels_cl/*.cl)
+add_custom_command(
+  OUTPUT embedded_kernels.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/kernels_cl -DOUTPUT=embedded_kernels.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake
+  DEPENDS ${kernels} ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake
+  VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp primitives/*.cpp join/*.cpp)
+add_library(clrt ${sources} embedded_kernels.cpp)
+add_library(clrt::clrt ALIAS clrt)
+clrt_target_defaults(clrt)
+set_target_properties(clrt PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_features(clrt PUBLIC cxx_std_17)
+target_include_directories(clrt PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_include_directories(clrt SYSTEM PRIVATE ${CLRT_CLHPP_INCLUDE_DIR})
+target_link_libraries(clrt PRIVATE OpenCL::OpenCL Threads::Threads)
+
+if(CLRT_BUILD_TOOL)
+  add_subdirectory(io)
+  add_subdirectory(cli)
+endif()

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <string_view>
+
+#include "clrt/runtime/context.hpp"
+#include "runtime/pool.hpp"
+
+namespace clrt::detail {
+
+/// The memory behind a buffer and its views.
+class Allocation {
+ public:
+  /// The block goes back to `pool`. Without a pool it wraps the caller's host memory, so the
+  /// destructor waits for the commands that use it.
+  Allocation(Context context, std::unique_ptr<Block> block, Pool* pool) noexcept
+      : context_(std::move(context)), block_(std::move(block)), pool_(pool) {}
+  Allocation(const Allocation&) = delete;
+  Allocation& operator=(const Allocation&) = delete;
+  ~Allocation();
+
+  const Context& context() const noexcept { return context_; }
+  Block& block() const noexcept { return *block_; }
+
+  std::atomic<int> mappings = 0;
+
+ private:
+  Context context_;
+  std::unique_ptr<Block> block_;
+  Pool* pool_;
+};
+
+/// A new OpenCL buffer, with flags and a host pointer as for clCreateBuffer.
+std::unique_ptr<Block> create_block(const Context& context, std::size_t bytes, std::uint64_t flags,
+                                    void* host = nullptr);
+
+}  // namespace clrt::detail

@@ -1,0 +1,36 @@
+// What the runtime is told about each command, so that it can order, count and trace it.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+namespace clrt::detail {
+
+class Allocation;
+
+enum class Access { read, write };
+
+struct Use {
+  Allocation* allocation;
+  Access access;
+};
+
+enum class CommandKind {
+  launch,
+  guarded_launch,  // of a kernel that takes a step's guard
+  device_copy,
+  upload,
+  download,
+  bookkeeping,  // moves none of the caller's data
+};
+
+struct Command {
+  CommandKind kind;
+  std::string_view name;
+  std::size_t bytes = 0;
+  std::span<const Use> uses;
+  bool blocks = false;  // its OpenCL call returns only when it has ended
+};
+
+}  // namespace clrt::detail

@@ -1,0 +1,98 @@
+#include "clrt/runtime/context.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "runtime/context_state.hpp"
+#include "runtime/environment.hpp"
+#include "runtime/opencl.hpp"
+
+namespace clrt {
+namespace detail {
+namespace {
+
+Handle<cl_context> create_context(const Device& device) {
+  cl_int status = CL_SUCCESS;
+  auto handle = own(clCreateContext(nullptr, 1, &device.native, nullptr, nullptr, &status));
+  check(status, "create a context on " + device.name);
+  return handle;
+}
+
+std::size_t host_memory_bytes() {
+  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE));
+}
+
+std::size_t default_staging_threads() {
+  return std::min(std::thread::hardware_concurrency() / 2, 8U);
+}
+
+}  // namespace
+
+ContextState::ContextState(const ContextOptions& options)
+    : creator_(getpid()),
+      device(find_device(options.device)),
+      profile(make_profile(device, or_environment({}, "CLRT_KERNELS"))),
+      handle(create_context(device)),
+      device_pool("allocate device memory", options.memory_budget.value_or(device.memory_bytes),
+                  device.max_allocation_bytes),
+      pinned_pool("allocate pinned memory", options.pinned_budget.value_or(host_memory_bytes() / 4),
+                  device.max_allocation_bytes),
+      workers(options.staging_threads.value_or(default_staging_threads())) {
+  const std::string trace_file = or_environment(options.trace_file, "CLRT_TRACE");
+  if (!trace_file.empty()) tracer.emplace(trace_file, device.name);
+}
+
+bool ContextState::forked() const noexcept { return getpid() != creator_; }
+
+void ContextState::check_process(std::string_view operation) const {
+  if (forked()) {
+    throw Unsupported(operation,
+                      "this process was forked from the one that made the context, and OpenCL "
+                      "drivers do not survive a fork; start the child with exec");
+  }
+}
+
+Profile& profile_of(const Context& context) { return state_of(context).profile; }
+
+}  // namespace detail
+
+using detail::ContextState;
+using detail::state_of;
+
+Context::Context(const ContextOptions& options)
+    : state_(new ContextState{options}, [](const ContextState* state) {
+        // A forked child has no threads to join, and the trace is its parent's to finish.
+        if (!state->forked()) delete state;
+      }) {}
+
+const Device& Context::device() const { return state_of(*this).device; }
+
+MemoryStats Context::memory() const { return state_of(*this).device_pool.stats(); }
+
+MemoryStats Context::pinned_memory() const { return state_of(*this).pinned_pool.stats(); }
+
+void Context::trim() {
+  state_of(*this).device_pool.trim();
+  state_of(*this).pinned_pool.trim();
+}
+
+Counters Context::counters() const { return state_of(*this).tally.read(); }
+
+std::string Context::trace_file() const {
+  const auto& tracer = state_of(*this).tracer;
+  return tracer ? tracer->path() : "";
+}
+
+std::string Context::trace_summary() const {
+  auto& tracer = state_of(*this).tracer;
+  if (!tracer) {
+    throw InvalidArgument("summarise a trace",
+                          "tracing is off; set ContextOptions::trace_file or CLRT_TRACE");
+  }
+  return tracer->summary();
+}
+
+cl_context Context::native() const { return state_of(*this).handle.get(); }
+
+}  // namespace clrt

@@ -1,0 +1,68 @@
+#include "clrt/runtime/device.hpp"
+
+#include "runtime/environment.hpp"
+#include "runtime/query.hpp"
+#include "runtime/selection.hpp"
+
+namespace clrt {
+namespace {
+
+using detail::query;
+namespace cl = detail::cl;
+
+constexpr std::string_view operation = "list devices";
+
+DeviceType type_of(const cl::Device& device) {
+  const cl_device_type type = query<CL_DEVICE_TYPE>(device, operation);
+  if ((type & CL_DEVICE_TYPE_GPU) != 0) return DeviceType::gpu;
+  return (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceType::cpu : DeviceType::other;
+}
+
+Device describe(const cl::Platform& platform, const cl::Device& device, std::size_t index) {
+  cl_bool unified = CL_FALSE;
+  detail::check(device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified), operation);
+  return {.index = index,
+          .type = type_of(device),
+          .name = query<CL_DEVICE_NAME>(device, operation),
+          .platform = query<CL_PLATFORM_NAME>(platform, operation),
+          .driver_version = query<CL_DRIVER_VERSION>(device, operation),
+          .compute_units = query<CL_DEVICE_MAX_COMPUTE_UNITS>(device, operation),
+          .memory_bytes = query<CL_DEVICE_GLOBAL_MEM_SIZE>(device, operation),
+          .max_allocation_bytes = query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device, operation),
+          .shares_host_memory = unified == CL_TRUE,
+          .has_fp64 = query<CL_DEVICE_DOUBLE_FP_CONFIG>(device, operation) != 0,
+          .native = device()};
+}
+
+}  // namespace
+
+std::vector<Device> devices() {
+  std::vector<cl::Platform> platforms;
+  const cl_int status = cl::Platform::get(&platforms);
+  if (status == CL_PLATFORM_NOT_FOUND_KHR) return {};
+  detail::check(status, operation);
+
+  std::vector<Device> found;
+  for (const cl::Platform& platform : platforms) {
+    // A driver whose hardware is absent fails here, and must not hide the other platforms.
+    std::vector<cl::Device> listed;
+    if (platform.getDevices(CL_DEVICE_TYPE_ALL, &listed) != CL_SUCCESS) continue;
+    for (const cl::Device& device : listed) {
+      if (query<CL_DEVICE_AVAILABLE>(device, operation) == CL_TRUE) {
+        found.push_back(describe(platform, device, found.size()));
+      }
+    }
+  }
+  return found;
+}
+
+Device find_device(std::string_view selector) {
+  return detail::select_device(devices(), detail::or_environment(selector, "CLRT_DEVICE"));
+}
+
+const char* to_string(DeviceType type) noexcept {
+  if (type == DeviceType::gpu) return "gpu";
+  return type == DeviceType::cpu ? "cpu" : "other";
+}
+
+}  // namespace clrt

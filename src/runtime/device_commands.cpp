@@ -1,0 +1,54 @@
+#include "runtime/device_commands.hpp"
+
+#include <array>
+
+#include "runtime/opencl.hpp"
+#include "runtime/queue_state.hpp"
+
+namespace clrt::detail {
+
+void driver_copy(Queue& queue, const RawView& source, const RawView& destination) {
+  const std::array uses{Use{source.allocation.get(), Access::read},
+                        Use{destination.allocation.get(), Access::write}};
+  state_of(queue).submit({CommandKind::device_copy, "copy", source.bytes(), uses},
+                         [&](cl_command_queue native, cl_event* event) {
+                           return clEnqueueCopyBuffer(
+                               native, source.native(), destination.native(), source.byte_offset(),
+                               destination.byte_offset(), source.bytes(), 0, nullptr, event);
+                         });
+}
+
+void driver_fill(Queue& queue, const RawView& view, std::span<const std::byte> pattern) {
+  const std::array uses{Use{view.allocation.get(), Access::write}};
+  state_of(queue).submit({CommandKind::device_copy, "fill", view.bytes(), uses},
+                         [&](cl_command_queue native, cl_event* event) {
+                           return clEnqueueFillBuffer(native, view.native(), pattern.data(),
+                                                      pattern.size(), view.byte_offset(),
+                                                      view.bytes(), 0, nullptr, event);
+                         });
+}
+
+void driver_upload(Queue& queue, const void* source, const RawView& destination, Event* event) {
+  if (destination.size == 0) return;
+  const std::array uses{Use{destination.allocation.get(), Access::write}};
+  const Command command{CommandKind::upload, "upload", destination.bytes(), uses, event == nullptr};
+  const auto enqueue = [&](cl_command_queue native, cl_event* native_event) {
+    return clEnqueueWriteBuffer(native, destination.native(), command.blocks,
+                                destination.byte_offset(), destination.bytes(), source, 0, nullptr,
+                                native_event);
+  };
+  state_of(queue).submit(command, enqueue, event);
+}
+
+void driver_download(Queue& queue, const RawView& source, void* destination, Event* event) {
+  if (source.size == 0) return;
+  const std::array uses{Use{source.allocation.get(), Access::read}};
+  const Command command{CommandKind::download, "download", source.bytes(), uses, event == nullptr};
+  const auto enqueue = [&](cl_command_queue native, cl_event* native_event) {
+    return clEnqueueReadBuffer(native, source.native(), command.blocks, source.byte_offset(),
+                               source.bytes(), destination, 0, nullptr, native_event);
+  };
+  state_of(queue).submit(command, enqueue, event);
+}
+
+}  // namespace clrt::detail

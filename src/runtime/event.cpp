@@ -1,0 +1,72 @@
+#include "clrt/runtime/event.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include "clrt/runtime/async_transfer.hpp"
+#include "runtime/opencl.hpp"
+#include "runtime/queue_state.hpp"
+
+namespace clrt {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::string_view operation = "wait for an event";
+
+/// Throws if the command failed.
+bool has_ended(cl_event event) {
+  cl_int status = CL_QUEUED;
+  detail::check(
+      clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr),
+      operation);
+  if (status < CL_COMPLETE) detail::fail(status, operation);
+  return status == CL_COMPLETE;
+}
+
+/// Only a wait makes a command's results visible to the host: polling its status does not.
+cl_int synchronise(const detail::EventState& event) noexcept {
+  cl_event native = event.handle.get();
+  const cl_int status = clWaitForEvents(1, &native);
+  if (status == CL_SUCCESS) event.ticket.timeline->complete(event.ticket.number);
+  return status;
+}
+
+}  // namespace
+
+void Event::wait(Wait how) const {
+  if (!state_) return;
+  detail::ContextState& context = detail::state_of(state_->context);
+  context.check_process(operation);
+  context.device_only.check(operation);
+  context.tally.add(&Counters::host_waits);
+  if (how == Wait::sleep) {
+    for (auto nap = 20us; !has_ended(state_->handle.get()); nap = std::min(nap + nap / 4, 1000us)) {
+      std::this_thread::sleep_for(nap);
+    }
+  }
+  if (const cl_int status = synchronise(*state_); status != CL_SUCCESS) {
+    has_ended(state_->handle.get());  // throws the command's own status, which says more
+    detail::fail(status, operation);
+  }
+}
+
+bool Event::done() const {
+  if (!state_) return true;
+  detail::state_of(state_->context).check_process(operation);
+  if (!has_ended(state_->handle.get())) return false;
+  detail::check(synchronise(*state_), operation);
+  return true;
+}
+
+void detail::settle(const Event& event) noexcept {
+  const auto& state = Internals::pointer(event);
+  if (!state || !state->ticket.pending()) return;
+  ContextState& context = *Internals::pointer(state->context);
+  if (context.forked()) return;
+  context.tally.add(&Counters::host_waits);
+  synchronise(*state);
+}
+
+}  // namespace clrt

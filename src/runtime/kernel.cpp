@@ -1,0 +1,172 @@
+#include "clrt/runtime/kernel.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <memory_resource>
+
+#include "runtime/kernel_state.hpp"
+#include "runtime/opencl.hpp"
+#include "runtime/queue_state.hpp"
+#include "runtime/text.hpp"
+
+namespace clrt {
+namespace detail {
+namespace {
+
+template <class T>
+const T& object_of(const Argument& argument) {
+  return *static_cast<const T*>(argument.object);
+}
+
+/// The buffer that an argument names, or null.
+const RawView* view_of(const Parameter& parameter, const Argument& argument) {
+  if (parameter.kind == Parameter::step) return object_of<StepGuard>(argument).flag;
+  if (parameter.kind != Parameter::global) return nullptr;
+  const auto& view = object_of<RawView>(argument);
+  return view.size != 0 ? &view : nullptr;
+}
+
+/// The step's number as its guard compares it: see clrt/flow/step.cl.
+cl_uint step_tag(const StepGuard& guard) {
+  return static_cast<cl_uint>(guard.index % StepGuard::tags) + 1;
+}
+
+}  // namespace
+
+KernelState::KernelState(cl_program program, cl_context context, const Device& device,
+                         std::string name)
+    : name_(std::move(name)), context_(context), on_cpu_(device.type == DeviceType::cpu) {
+  cl_int status = CL_SUCCESS;
+  handle_ = own(clCreateKernel(program, name_.c_str(), &status));
+  check(status, name_);
+  signature_ = read_signature(handle_.get());
+
+  const auto ask = [&](cl_kernel_work_group_info what, auto& answer) {
+    check(clGetKernelWorkGroupInfo(handle_.get(), device.native, what, sizeof answer, &answer,
+                                   nullptr),
+          name_);
+  };
+  cl_ulong declared = 0;
+  cl_ulong available = 0;
+  ask(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, required_group_);
+  ask(CL_KERNEL_WORK_GROUP_SIZE, largest_group_);
+  ask(CL_KERNEL_LOCAL_MEM_SIZE, declared);
+  check(clGetDeviceInfo(device.native, CL_DEVICE_LOCAL_MEM_SIZE, sizeof available, &available,
+                        nullptr),
+        name_);
+  free_local_bytes_ = available - std::min(declared, available);
+}
+
+void KernelState::launch(Queue& queue, const Range& range, std::span<const Argument> arguments) {
+  if (queue.context().native() != context_) {
+    throw InvalidArgument(name_, "the kernel belongs to another context than the queue");
+  }
+  check_arguments(arguments);
+  if (std::ranges::find(range.items(), 0U) != range.items().end()) return;
+  const Range::Sizes group = group_for(range);
+
+  std::array<std::byte, 16 * sizeof(Use)> stack;
+  std::pmr::monotonic_buffer_resource arena{stack.data(), stack.size()};
+  std::pmr::vector<Use> uses{&arena};
+  uses.reserve(arguments.size());
+  CommandKind kind = CommandKind::launch;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const Parameter& parameter = signature_[i];
+    if (const RawView* view = view_of(parameter, arguments[i])) {
+      uses.push_back({view->allocation.get(), parameter.read_only ? Access::read : Access::write});
+      if (parameter.kind == Parameter::step) kind = CommandKind::guarded_launch;
+    }
+  }
+
+  state_of(queue).submit({kind, name_, 0, uses}, [&](cl_command_queue native, cl_event* event) {
+    const std::scoped_lock lock{mutex_};
+    for (std::size_t i = 0; i < arguments.size(); ++i) bind(signature_[i], arguments[i]);
+    return clEnqueueNDRangeKernel(native, handle_.get(), range.dimensions(), nullptr,
+                                  range.items().data(), group[0] != 0 ? group.data() : nullptr, 0,
+                                  nullptr, event);
+  });
+}
+
+void KernelState::check_arguments(std::span<const Argument> arguments) const {
+  if (arguments.size() != signature_.size()) {
+    std::string parameters;
+    for (const Parameter& parameter : signature_) {
+      parameters += (parameters.empty() ? "" : ", ") + parameter.declaration;
+      if (parameter.takes_offset) parameters += " as a view";
+    }
+    const std::string missing = arguments.size() < signature_.size()
+                                    ? concat("; '", signature_[arguments.size()].name, "' has none")
+                                    : "";
+    throw InvalidArgument(name_,
+                          concat("got ", arguments.size(), " arguments for the ", signature_.size(),
+                                 " parameters (", parameters, ")", missing));
+  }
+  std::size_t free_local_bytes = free_local_bytes_;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    std::string problem = mismatch(signature_[i], arguments[i]);
+    if (problem.empty() && arguments[i].kind == Argument::local) {
+      const std::size_t size = object_of<std::size_t>(arguments[i]);
+      const std::size_t most = free_local_bytes / arguments[i].type.size;
+      if (size == 0 || size > most)
+        problem = concat("got ", size, " elements; 1 to ", most, " fit");
+      free_local_bytes -= size * arguments[i].type.size;
+    }
+    if (!problem.empty()) {
+      throw InvalidArgument(name_, concat("parameter '", signature_[i].declaration, "' ", problem));
+    }
+  }
+}
+
+void KernelState::bind(const Parameter& parameter, const Argument& argument) {
+  cl_uint index = parameter.index;
+  const auto set = [&](std::size_t bytes, const void* value) {
+    const cl_int status = clSetKernelArg(handle_.get(), index++, bytes, value);
+    if (status != CL_SUCCESS) fail(status, concat(name_, ", parameter '", parameter.name, "'"));
+  };
+
+  if (parameter.kind == Parameter::local) {
+    set(object_of<std::size_t>(argument) * argument.type.size, nullptr);
+  } else if (needs_conversion(parameter, argument)) {
+    const std::uint64_t number = convert(parameter, argument);
+    set(parameter.type.size, &number);
+  } else if (parameter.kind == Parameter::value) {
+    set(argument.type.size, argument.object);
+  } else {
+    const RawView* view = view_of(parameter, argument);
+    cl_mem memory = view != nullptr ? view->native() : nullptr;
+    const cl_ulong offset = view != nullptr ? view->offset : 0;
+    const cl_ulong size = view != nullptr ? view->size : 0;
+    set(sizeof(cl_mem), &memory);
+    if (parameter.takes_offset) set(sizeof offset, &offset);
+    if (parameter.takes_size) set(sizeof size, &size);
+    if (parameter.kind == Parameter::step) {
+      const cl_uint tag = step_tag(object_of<StepGuard>(argument));
+      set(sizeof tag, &tag);
+    }
+  }
+}
+
+/// All zero leaves the choice to the driver.
+Range::Sizes KernelState::group_for(const Range& range) const {
+  for (const std::size_t items : range.items()) {
+    if (items > std::numeric_limits<std::size_t>::max() / 2) {
+      throw InvalidArgument(name_, "the range is too large; was its size negative?");
+    }
+  }
+  if (range.group()[0] != 0) return range.group();
+  if (required_group_[0] != 0 || !on_cpu_) return required_group_;
+  // PoCL compiles a kernel again for each size of group, so it gets one of five.
+  std::size_t size = 256;
+  while (size > largest_group_ || range.items()[0] % size != 0) size /= 4;
+  return {size, 1, 1};
+}
+
+}  // namespace detail
+
+void Kernel::launch(Queue& queue, const Range& range,
+                    std::initializer_list<detail::Argument> arguments) const {
+  detail::state_of(*this).launch(queue, range, {arguments.begin(), arguments.size()});
+}
+
+}  // namespace clrt

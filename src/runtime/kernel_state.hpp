@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "clrt/runtime/kernel.hpp"
+#include "runtime/handle.hpp"
+#include "runtime/signature.hpp"
+
+namespace clrt::detail {
+
+/// Refers to no Context, since a context caches the library's kernels.
+class KernelState {
+ public:
+  KernelState(cl_program program, cl_context context, const Device& device, std::string name);
+
+  void launch(Queue& queue, const Range& range, std::span<const Argument> arguments);
+
+ private:
+  void check_arguments(std::span<const Argument> arguments) const;
+  void bind(const Parameter& parameter, const Argument& argument);
+  Range::Sizes group_for(const Range& range) const;
+
+  const std::string name_;
+  cl_context context_;  // the kernel retains it
+  const bool on_cpu_;
+  Handle<cl_kernel> handle_;
+  std::vector<Parameter> signature_;
+  Range::Sizes required_group_{};
+  std::size_t largest_group_ = 0;
+  std::size_t free_local_bytes_ = 0;
+  std::mutex mutex_;  // an OpenCL kernel holds its arguments from `bind` until it is enqueued
+};
+
+}  // namespace clrt::detail

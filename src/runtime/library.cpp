@@ -1,0 +1,37 @@
+#include "runtime/library.hpp"
+
+#include "runtime/context_state.hpp"
+#include "runtime/text.hpp"
+
+namespace clrt::detail {
+
+const LibraryKernel& KernelCache::get(const Context& context, const Module& module,
+                                      std::string_view name) {
+  const Profile& profile = profile_of(context);
+  const std::size_t group_size = module.group_size != 0 ? module.group_size : profile.group_size;
+
+  const std::scoped_lock lock{mutex_};
+  auto compiled = modules_.find(module);
+  if (compiled == modules_.end()) {
+    BuildOptions options;
+    options.flag("-w");  // PoCL prints the number of warnings
+    options.define("GROUP_SIZE", group_size).define("WARP_SIZE", profile.warp_size);
+    for (const Module::Macro& macro : module.macros) options.define(macro.name, macro.value);
+    Program program{context, concat("#include \"clrt/", module.file, '"'), options};
+    compiled = modules_.emplace(module, Compiled{std::move(program)}).first;
+  }
+
+  auto& [program, kernels] = compiled->second;
+  auto kernel = kernels.find(name);
+  if (kernel == kernels.end()) {
+    kernel = kernels.emplace(name, LibraryKernel{program.kernel(name), group_size}).first;
+  }
+  return kernel->second;
+}
+
+const LibraryKernel& library_kernel(const Queue& queue, const Module& module,
+                                    std::string_view name) {
+  return state_of(queue.context()).library.get(queue.context(), module, name);
+}
+
+}  // namespace clrt::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string_view>
+
+#include "clrt/runtime/context.hpp"
+
+namespace clrt::detail {
+
+/// Everything that the library does differently from one device to the next.
+struct Profile {
+  /// Kernels may use NVIDIA's inline PTX in place of its portable twins.
+  bool ptx = false;
+  /// Work-items in a group and in a warp. Both are 1 on a CPU, where a group is a plain loop.
+  std::size_t group_size = 0;
+  std::size_t warp_size = 0;
+  /// The largest group that a kernel with a large tile may have.
+  std::size_t largest_group = 0;
+  /// Enough groups to fill the device.
+  std::size_t resident_groups = 0;
+  /// The local memory that one group may declare.
+  std::size_t local_bytes = 0;
+  /// The largest array in which random reads still come from the cache.
+  std::size_t cache_bytes = 0;
+  /// The most scratch memory that an overlapping copy takes.
+  std::size_t scratch_bytes = 0;
+  /// The chunk in which pageable memory passes through pinned memory.
+  std::size_t staging_bytes = 0;
+  bool shares_host_memory = false;
+  bool fp64 = false;
+  bool int64_atomics = false;
+
+  bool cpu_shaped() const noexcept { return group_size == 1; }
+  /// The group for a tile that fills local memory: 16 elements a work-item, where that fits.
+  std::size_t group_for(std::size_t tile) const noexcept {
+    return std::min(tile / 16, largest_group);
+  }
+};
+
+/// `kernels` is a value of CLRT_KERNELS: empty for the device's best, "portable" for the GPU's
+/// shape in plain OpenCL C, or "cpu".
+Profile make_profile(const Device& device, std::string_view kernels);
+
+/// Writable so that tests can give a new context another device's shape, or a tiny cache.
+Profile& profile_of(const Context& context);
+
+}  // namespace clrt::detail

@@ -1,0 +1,65 @@
+#include "clrt/runtime/program.hpp"
+
+#include "runtime/context_state.hpp"
+#include "runtime/kernel_state.hpp"
+#include "runtime/query.hpp"
+#include "runtime/source.hpp"
+#include "runtime/text.hpp"
+
+namespace clrt {
+
+using detail::check;
+namespace cl = detail::cl;
+
+/// Refers to no Context, since a context caches the library's programs.
+struct detail::ProgramState {
+  Handle<cl_program> handle;
+  cl_context context;  // the program retains it
+  Device device;
+  std::string kernel_names;  // separated by semicolons
+};
+
+Program::Program(const Context& context, std::string_view source, const BuildOptions& options) {
+  constexpr std::string_view operation = "build a program";
+  detail::ContextState& shared = detail::state_of(context);
+  shared.check_process(operation);
+
+  const std::string text =
+      detail::concat("#define CLRT_PTX ", shared.profile.ptx, '\n', options.macros(),
+                     detail::expand_includes(source, "source"));
+  const char* characters = text.c_str();
+  const std::size_t length = text.size();
+  cl_int status = CL_SUCCESS;
+  auto handle =
+      detail::own(clCreateProgramWithSource(context.native(), 1, &characters, &length, &status));
+  check(status, operation);
+
+  shared.tally.add(&Counters::compiles);
+  const std::string flags = "-cl-kernel-arg-info" + options.flags();
+  status = clBuildProgram(handle.get(), 1, &shared.device.native, flags.c_str(), nullptr, nullptr);
+  const cl::Program program{handle.get(), true};
+  if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS ||
+      status == CL_INVALID_BINARY) {
+    const cl::Device device{shared.device.native, true};
+    const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
+    throw BuildError(operation, detail::relocate_messages(log, text), status);
+  }
+  check(status, operation);
+
+  state_ = std::make_shared<detail::ProgramState>(
+      detail::ProgramState{std::move(handle), context.native(), shared.device,
+                           detail::query<CL_PROGRAM_KERNEL_NAMES>(program, operation)});
+}
+
+Kernel Program::kernel(std::string_view name) const {
+  const detail::ProgramState& program = detail::state_of(*this);
+  if ((';' + program.kernel_names + ';').find(detail::concat(';', name, ';')) ==
+      std::string::npos) {
+    throw InvalidArgument("get a kernel", detail::concat("the program has no kernel '", name,
+                                                         "'; it has: ", program.kernel_names));
+  }
+  return detail::Internals::wrap<Kernel>(std::make_shared<detail::KernelState>(
+      program.handle.get(), program.context, program.device, std::string{name}));
+}
+
+}  // namespace clrt

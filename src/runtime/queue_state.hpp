@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "clrt/runtime/argument.hpp"
+#include "clrt/runtime/queue.hpp"
+#include "runtime/command.hpp"
+#include "runtime/context_state.hpp"
+#include "runtime/timeline.hpp"
+
+namespace clrt::detail {
+
+struct EventState {
+  Context context;
+  Handle<cl_event> handle;
+  Ticket ticket;
+};
+
+Handle<cl_command_queue> create_native_queue(const ContextState& context, bool profiled);
+
+/// Every command of the library passes through `submit`, which checks, orders, counts and traces.
+class QueueState {
+ public:
+  QueueState(const Context& context, Handle<cl_command_queue> handle);
+  ~QueueState();
+
+  /// `enqueue(cl_command_queue, cl_event*)` makes the OpenCL call and returns its status.
+  /// If `event` is given, it is set to the command's end, and the queue is flushed.
+  template <class Enqueue>
+  Ticket submit(const Command& command, const Enqueue& enqueue, Event* event = nullptr) {
+    admit(command);
+    const std::scoped_lock lock{mutex_};
+    order(command);
+    const auto enqueued = track_ ? Tracer::Clock::now() : Tracer::Clock::time_point{};
+    cl_event native_event = nullptr;
+    const bool needs_event = event != nullptr || (track_ && profiled_);
+    const int status = enqueue(native(), needs_event ? &native_event : nullptr);
+    return account(command, status, own(native_event), enqueued, event);
+  }
+
+  void wait_for(const EventState& event);
+  void finish();
+
+  const Context& context() const noexcept { return context_; }
+  const Timeline* timeline() const noexcept { return timeline_.get(); }
+  cl_command_queue native() const noexcept { return timeline_->queue.get(); }
+
+ private:
+  void admit(const Command& command);
+  void order(const Command& command);
+  Ticket account(const Command& command, int status, Handle<cl_event> native_event,
+                 Tracer::Clock::time_point enqueued, Event* event);
+  bool follows(const Ticket& ticket) const;
+  void follow(const Ticket& ticket, cl_event event);
+
+  const Context context_;
+  ContextState& shared_;
+  const std::shared_ptr<Timeline> timeline_;
+  bool profiled_ = false;
+  bool out_of_order_ = false;
+  std::optional<std::size_t> track_;
+
+  std::mutex mutex_;
+  std::vector<Ticket> followed_;  // for each other queue, the last ticket that this one waits for
+};
+
+}  // namespace clrt::detail

@@ -1,0 +1,42 @@
+// Pageable memory crosses the bus at a fifth of its rate. Passing it through pinned chunks, which
+// several threads fill or drain while another chunk is on the bus, recovers most of the rest.
+#pragma once
+
+#include <cstddef>
+
+#include "clrt/runtime/event.hpp"
+#include "clrt/runtime/pinned_buffer.hpp"
+#include "clrt/runtime/queue.hpp"
+#include "clrt/runtime/view.hpp"
+
+namespace clrt::detail {
+
+/// Whether a transfer from or to this host memory gains by staging.
+bool needs_staging(const Context& context, const void* host, std::size_t bytes);
+
+/// Carries one chunk at a time between the caller's memory and the device.
+/// The destructor waits for the chunk in flight.
+class Stage {
+ public:
+  /// Passes chunks through `pinned_bytes` of pinned memory; with 0 the device reaches the caller's
+  /// memory directly, which must then stay untouched until `finish`.
+  Stage(const Context& context, std::size_t pinned_bytes);
+  Stage(Stage&&) noexcept = default;
+  ~Stage();
+
+  /// Each first finishes the chunk before, and returns the end of the transfer on `queue`.
+  const Event& upload(Queue& queue, const void* source, const RawView& destination);
+  const Event& download(Queue& queue, const RawView& source, void* destination);
+
+  /// Blocks until the chunk has arrived.
+  void finish();
+
+ private:
+  Context context_;
+  PinnedBuffer<std::byte> pinned_;
+  Event event_;
+  void* undelivered_ = nullptr;  // where the downloaded bytes in `pinned_` belong
+  std::size_t undelivered_bytes_ = 0;
+};
+
+}  // namespace clrt::detail

@@ -1,0 +1,25 @@
+// Pieces of error messages.
+#pragma once
+
+#include <cstddef>
+#include <locale>
+#include <sstream>
+#include <string>
+
+namespace clrt::detail {
+
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  (text << ... << parts);
+  return std::move(text).str();
+}
+
+/// "1536 bytes", or "3145728 bytes (3 MiB)".
+inline std::string describe_bytes(std::size_t bytes) {
+  if (bytes < (1U << 20U)) return concat(bytes, " bytes");
+  return concat(bytes, " bytes (", bytes >> 20U, " MiB)");
+}
+
+}  // namespace clrt::detail

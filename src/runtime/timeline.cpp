@@ -1,0 +1,39 @@
+#include "runtime/timeline.hpp"
+
+namespace clrt::detail {
+
+void Timeline::complete(std::uint64_t ticket) noexcept {
+  std::uint64_t known = completed;
+  while (known < ticket && !completed.compare_exchange_weak(known, ticket)) {
+  }
+}
+
+void History::conflicts(Access access, const Timeline* own, std::vector<Ticket>& found) const {
+  const std::scoped_lock lock{mutex_};
+  const auto consider = [&](const Ticket& ticket) {
+    if (ticket.timeline.get() != own && ticket.pending()) found.push_back(ticket);
+  };
+  consider(writer_);
+  if (access == Access::write) {
+    for (const Ticket& reader : readers_) consider(reader);
+  }
+}
+
+void History::record(Access access, const Ticket& ticket) {
+  const std::scoped_lock lock{mutex_};
+  if (access == Access::write) {
+    writer_ = ticket;
+    readers_.clear();
+    return;
+  }
+  for (Ticket& reader : readers_) {
+    if (reader.timeline == ticket.timeline) {
+      reader.number = ticket.number;
+      return;
+    }
+  }
+  std::erase_if(readers_, [](const Ticket& reader) { return !reader.pending(); });
+  readers_.push_back(ticket);
+}
+
+}  // namespace clrt::detail

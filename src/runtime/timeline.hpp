@@ -1,0 +1,49 @@
+// How the runtime knows which queue must wait for which, without an event on every command.
+//
+// Each command takes the next ticket of its queue's timeline. A buffer's history holds the tickets
+// of its last write and of the reads since. Events are made only when a ticket that matters belongs
+// to another queue and is not known to be done.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "runtime/command.hpp"
+#include "runtime/handle.hpp"
+
+namespace clrt::detail {
+
+struct Timeline {
+  explicit Timeline(Handle<cl_command_queue> handle) : queue(std::move(handle)) {}
+
+  /// Notes that the host has seen every command up to `ticket` end.
+  void complete(std::uint64_t ticket) noexcept;
+
+  const Handle<cl_command_queue> queue;
+  std::atomic<std::uint64_t> submitted = 0;
+  std::atomic<std::uint64_t> completed = 0;
+};
+
+struct Ticket {
+  std::shared_ptr<Timeline> timeline;
+  std::uint64_t number = 0;
+
+  bool pending() const noexcept { return timeline && timeline->completed < number; }
+};
+
+class History {
+ public:
+  /// Appends the pending tickets, of timelines other than `own`, that an access must follow.
+  void conflicts(Access access, const Timeline* own, std::vector<Ticket>& found) const;
+  void record(Access access, const Ticket& ticket);
+
+ private:
+  mutable std::mutex mutex_;
+  Ticket writer_;
+  std::vector<Ticket> readers_;  // at most one a timeline
+};
+
+}  // namespace clrt::detail

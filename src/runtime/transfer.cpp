@@ -1,0 +1,66 @@
+#include "clrt/runtime/transfer.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "clrt/runtime/error.hpp"
+#include "runtime/device_commands.hpp"
+#include "runtime/profile.hpp"
+#include "runtime/staging.hpp"
+#include "runtime/views.hpp"
+
+namespace clrt::detail {
+namespace {
+
+/// Two stages that take turns, or none where staging gains nothing or cannot have its memory.
+std::vector<Stage> pinned_stages(const Context& context, const void* host, std::size_t bytes) {
+  std::vector<Stage> stages;
+  try {
+    while (stages.size() < 2 && needs_staging(context, host, bytes)) {
+      stages.emplace_back(context, profile_of(context).staging_bytes);
+    }
+  } catch (const OutOfMemory&) {
+    stages.clear();
+  }
+  return stages;
+}
+
+/// Calls `carry(stage, first_byte, chunk)` for each chunk of `view`, and waits for them all.
+/// Returns false, having done nothing, if the transfer is better made directly.
+template <class Carry>
+bool staged(const Context& context, const void* host, const RawView& view, const Carry& carry) {
+  std::vector<Stage> stages = pinned_stages(context, host, view.bytes());
+  if (stages.empty()) return false;
+  const RawView bytes = as_units(view, 1);
+  const std::size_t chunk = profile_of(context).staging_bytes;
+  for (std::size_t first = 0; first < bytes.size; first += chunk) {
+    carry(stages[first / chunk % stages.size()], first,
+          bytes.slice(first, std::min(chunk, bytes.size - first)));
+  }
+  for (Stage& stage : stages) stage.finish();
+  return true;
+}
+
+}  // namespace
+
+void upload(Queue& queue, const void* source, std::size_t size, const RawView& destination) {
+  require_same_size("upload", size, destination.size);
+  const auto carry = [&](Stage& stage, std::size_t first, const RawView& chunk) {
+    stage.upload(queue, static_cast<const std::byte*>(source) + first, chunk);
+  };
+  if (!staged(queue.context(), source, destination, carry)) {
+    driver_upload(queue, source, destination, nullptr);
+  }
+}
+
+void download(Queue& queue, const RawView& source, void* destination, std::size_t size) {
+  require_same_size("download", source.size, size);
+  const auto carry = [&](Stage& stage, std::size_t first, const RawView& chunk) {
+    stage.download(queue, chunk, static_cast<std::byte*>(destination) + first);
+  };
+  if (!staged(queue.context(), destination, source, carry)) {
+    driver_download(queue, source, destination, nullptr);
+  }
+}
+
+}  // namespace clrt::detail

@@ -1,0 +1,128 @@
+#include <algorithm>
+#include <array>
+#include <thread>
+
+#include "runtime/profile.hpp"
+#include "support/device_test.hpp"
+
+namespace clrt::test {
+namespace {
+
+using TransferTest = DeviceTest;
+
+/// Makes a context behave as one on a discrete GPU, with small staging chunks.
+Context discrete(const ContextOptions& options) {
+  Context context{options};
+  detail::profile_of(context).shares_host_memory = false;
+  detail::profile_of(context).staging_bytes = (1U << 20U) + 2;
+  return context;
+}
+
+TEST_F(TransferTest, GoesToAndFromViews) {
+  const auto buffer = upload(queue, counting(6));
+  upload(queue, std::array{-1, -2}, buffer.slice(3, 2));
+  std::array<int, 4> host{};
+  download(queue, buffer.slice(2), host);
+  EXPECT_EQ(host, (std::array{2, -1, -2, 5}));
+  EXPECT_TRUE(download(queue, upload(queue, std::vector<int>{})).empty());
+}
+
+TEST_F(TransferTest, SizesMustAgreeAndNothingIsLost) {
+  const Buffer<int> buffer{queue, 3};
+  auto host = counting(4);
+  EXPECT_THAT(error_of<InvalidArgument>([&] { upload(queue, host, buffer); }),
+              mentions("upload", "has 4", "has 3"));
+  EXPECT_THROW(download(queue, buffer, host), InvalidArgument);
+  EXPECT_THROW((void)upload_async(queue, std::move(host), buffer), InvalidArgument);
+  EXPECT_EQ(host, counting(4));  // NOLINT(bugprone-use-after-move)
+}
+
+TEST_F(TransferTest, PageableMemoryPassesThroughPinnedChunks) {
+  Queue own{discrete({.staging_threads = 3})};
+  const auto host = counting(1'000'003);
+  EXPECT_EQ(download(own, upload(own, host)), host);
+  EXPECT_EQ(own.context().counters().uploads, 4U);
+  EXPECT_EQ(own.context().counters().download_bytes, host.size() * sizeof(int));
+  EXPECT_GT(own.context().pinned_memory().peak_bytes, 0U);
+}
+
+TEST_F(TransferTest, StagingIsSkippedWhereItCannotHelp) {
+  const auto host = counting(1'000'003);
+  for (const ContextOptions& options : {ContextOptions{.staging_threads = 0},
+                                        ContextOptions{.pinned_budget = 0, .staging_threads = 1}}) {
+    Queue own{discrete(options)};
+    EXPECT_EQ(download(own, upload(own, host)), host);
+    EXPECT_EQ(own.context().counters().uploads, 1U);
+  }
+  Queue own{discrete({.staging_threads = 1})};
+  PinnedBuffer<int> pinned{own.context(), host.size()};
+  std::ranges::copy(host, pinned.begin());
+  EXPECT_EQ(download(own, upload(own, pinned)), host);
+  EXPECT_EQ(own.context().counters().uploads, 1U);
+}
+
+TEST_F(TransferTest, AnAsyncTransferOwnsItsHostArray) {
+  const Buffer<int> buffer{queue, 100};
+  PinnedBuffer<int> sent{context, 100};
+  PinnedBuffer<int> received{context, 100};
+  std::iota(sent.begin(), sent.end(), 0);
+
+  Stall stall{queue};
+  auto up = upload_async(queue, std::move(sent), buffer);
+  auto down = download_async(queue, buffer, std::move(received));
+  EXPECT_EQ(sent.data(), nullptr);  // NOLINT(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+  EXPECT_FALSE(up.event().done());
+  stall.release();
+  EXPECT_TRUE(std::ranges::equal(down.get(), counting(100)));
+  EXPECT_EQ(up.get(Wait::sleep).size(), 100U);
+}
+
+TEST_F(TransferTest, ADroppedTransferOfATemporaryStillArrives) {
+  const Buffer<int> buffer{queue, 100'000};
+  { const auto dropped = upload_async(queue, counting(100'000), buffer); }
+  const std::vector<int> in_its_place(100'000, -1);
+  EXPECT_EQ(download_async(queue, buffer, std::vector<int>(100'000)).get(), counting(100'000));
+}
+
+TEST_F(TransferTest, BorrowAndMapCopyOnlyWhereTheyMust) {
+  const auto host = counting(1000);
+  const View<const int> borrowed = borrow(queue, host);
+  const auto copy = duplicate(queue, borrowed.slice(1));
+  EXPECT_TRUE(std::ranges::equal(Mapping{queue, copy}, counting(999, 1)));
+
+  const bool shared = context.device().shares_host_memory;
+  EXPECT_EQ(context.counters().upload_bytes, shared ? 0 : 4000U);
+  EXPECT_EQ(context.counters().download_bytes, shared ? 0 : 3996U);
+  EXPECT_EQ((Mapping{queue, borrowed}.data() == host.data()), shared);
+}
+
+TEST_F(TransferTest, AMappedBufferCannotBeWritten) {
+  const auto buffer = upload(queue, counting(4));
+  {
+    const Mapping mapping{queue, buffer};
+    EXPECT_THAT(error_of<InvalidArgument>([&] { fill(queue, buffer, 7); }), mentions("Mapping"));
+    EXPECT_EQ(mapping[3], 3);
+  }
+  fill(queue, buffer, 7);
+  EXPECT_EQ(download(queue, buffer), std::vector(4, 7));
+}
+
+TEST_F(TransferTest, ADeviceOnlyScopeForbidsTransfersAndWaits) {
+  const auto buffer = upload(queue, counting(4));
+  Queue other{context};
+  {
+    const DeviceOnlyScope outer{context};
+    { const DeviceOnlyScope inner{context}; }
+    EXPECT_THAT(error_of<InvalidArgument>([&] { download(other, buffer); }),
+                mentions("download", "DeviceOnlyScope"));
+    EXPECT_THROW(upload(queue, counting(4, 9), buffer), InvalidArgument);
+    EXPECT_THROW((Mapping{queue, buffer}), InvalidArgument);
+    EXPECT_THROW(queue.finish(), InvalidArgument);
+    EXPECT_THROW(queue.record().wait(), InvalidArgument);
+    std::thread{[&] { EXPECT_EQ(download(other, buffer), counting(4)); }}.join();
+  }
+  EXPECT_EQ(download(queue, buffer), counting(4));
+}
+
+}  // namespace
+}  // namespace clrt::test
