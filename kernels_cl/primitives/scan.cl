@@ -1,0 +1,52 @@
+// Prefix sums of 32-bit counts, in 64 bits. Each group owns one chunk: the first kernel sums the
+// chunks, and the second scans each from the sum of those before it.
+#include "clrt/primitives/group.cl"
+
+#define ITEMS 4
+
+GROUP_KERNEL void sum_chunks(global const uint* counts, ulong counts_offset, ulong counts_size,
+                             uint chunk, global ulong* chunk_sums) {
+  local Scratch scratch;
+  const ulong first = get_group_id(0) * chunk;
+  const uint length = piece_length(first, counts_size, chunk);
+  counts += counts_offset + first;
+
+  ulong sum = 0;
+  for (uint i = item(); i < length; i += GROUP_SIZE) sum += counts[i];
+  sum = group_sum(sum, &scratch);
+  if (item() == 0) chunk_sums[get_group_id(0)] = sum;
+}
+
+// sums[i] is the sum of the counts before i, so `sums` has one element more than `counts`.
+GROUP_KERNEL void scan_chunks(global const uint* counts, ulong counts_offset, ulong counts_size,
+                              uint chunk, global const ulong* chunk_sums, global ulong* sums) {
+  local Scratch scratch;
+  const ulong first = get_group_id(0) * chunk;
+  const uint length = piece_length(first, counts_size, chunk);
+  counts += counts_offset + first;
+  sums += first;
+
+  ulong carry = 0;
+  for (uint i = item(); i < get_group_id(0); i += GROUP_SIZE) carry += chunk_sums[i];
+  carry = group_sum(carry, &scratch);
+
+  for (uint tile = 0; tile < length; tile += GROUP_SIZE * ITEMS) {
+    const uint mine = tile + item() * ITEMS;
+    uint count[ITEMS];
+    ulong sum = 0;
+    UNROLL
+    for (uint i = 0; i < ITEMS; ++i) {
+      count[i] = mine + i < length ? counts[mine + i] : 0;
+      sum += count[i];
+    }
+    ulong total;
+    sum = carry + sum_before_item(sum, &total, &scratch);
+    UNROLL
+    for (uint i = 0; i < ITEMS; ++i) {
+      if (mine + i < length) sums[mine + i] = sum;
+      sum += count[i];
+    }
+    carry += total;
+  }
+  if (item() == 0 && first + length == counts_size) sums[length] = carry;
+}

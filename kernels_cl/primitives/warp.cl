@@ -1,0 +1,113 @@
+// What the lanes of a warp do together. Each function is inline PTX on NVIDIA, and has a portable
+// twin that goes through local memory. The twins use barriers, so every work-item of the group must
+// make each call. On a CPU, GROUP_SIZE and WARP_SIZE are 1, and all of this compiles to nothing.
+#ifndef CLRT_PRIMITIVES_WARP_CL
+#define CLRT_PRIMITIVES_WARP_CL
+
+#define WARPS (GROUP_SIZE / WARP_SIZE)
+#define LAST_LANE (WARP_SIZE - 1)
+
+// The local memory behind these functions and those of group.cl. A kernel declares one.
+typedef struct {
+  ulong warps[WARPS];
+  uint items[CLRT_PTX ? 1 : GROUP_SIZE];
+} Scratch;
+
+uint item(void) { return GROUP_SIZE == 1 ? 0 : (uint)get_local_id(0); }
+uint lane(void) { return item() % WARP_SIZE; }
+uint warp(void) { return item() / WARP_SIZE; }
+
+// How many of the lanes in `mask` come before this one.
+uint lanes_before(uint mask) { return popcount(mask & ((1u << lane()) - 1)); }
+
+void group_barrier(void) {
+#if GROUP_SIZE > 1
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+#if CLRT_PTX
+
+void warp_barrier(void) { asm volatile("bar.warp.sync -1;" ::: "memory"); }
+
+// The `value` of lane `source`.
+uint warp_read(uint value, uint source, local Scratch* scratch) {
+  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(source));
+  return value;
+}
+
+// The lanes whose `flag` is set.
+uint warp_ballot(bool flag, local Scratch* scratch) {
+  uint mask;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
+               : "=r"(mask)
+               : "r"((uint)flag));
+  return mask;
+}
+
+// The lanes that hold the same byte as this one. Eight ballots beat the match instruction, which
+// takes a turn for each distinct value.
+uint warp_peers(uint byte, local Scratch* scratch) {
+  uint peers = ~0u;
+#pragma unroll
+  for (uint bit = 1; bit < 256; bit *= 2) {
+    const uint mask = warp_ballot(byte & bit, scratch);
+    peers &= byte & bit ? mask : ~mask;
+  }
+  return peers;
+}
+
+#else
+
+void warp_barrier(void) { group_barrier(); }
+
+// Returns the warp's values. They stay readable until the next call.
+local const uint* warp_publish(uint value, local Scratch* scratch) {
+  group_barrier();  // the last call's readers are done
+  scratch->items[item()] = value;
+  group_barrier();
+  return scratch->items + warp() * WARP_SIZE;
+}
+
+uint warp_read(uint value, uint source, local Scratch* scratch) {
+  return WARP_SIZE == 1 ? value : warp_publish(value, scratch)[source];
+}
+
+uint warp_peers(uint byte, local Scratch* scratch) {
+  if (WARP_SIZE == 1) return 1;
+  local const uint* bytes = warp_publish(byte, scratch);
+  uint peers = 0;
+  for (uint other = 0; other < WARP_SIZE; ++other) peers |= (uint)(bytes[other] == byte) << other;
+  return peers;
+}
+
+uint warp_ballot(bool flag, local Scratch* scratch) {
+  const uint peers = warp_peers(flag, scratch);
+  return flag ? peers : ~peers & (~0u >> (32 - WARP_SIZE));
+}
+
+#endif
+
+ulong warp_read_wide(ulong value, uint source, local Scratch* scratch) {
+  const uint high = warp_read((uint)(value >> 32), source, scratch);
+  return upsample(high, warp_read((uint)value, source, scratch));
+}
+
+// The sum of `value` over this lane and those before it.
+ulong warp_inclusive_sum(ulong value, local Scratch* scratch) {
+  for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
+    const ulong earlier = warp_read_wide(value, (lane() - distance) % WARP_SIZE, scratch);
+    value += lane() >= distance ? earlier : 0;
+  }
+  return value;
+}
+
+// Gives the lanes that `keep` consecutive places from `*cursor`, and moves the cursor past them.
+uint warp_append(bool keep, uint* cursor, local Scratch* scratch) {
+  const uint kept = warp_ballot(keep, scratch);
+  const uint place = *cursor + lanes_before(kept);
+  *cursor += popcount(kept);
+  return place;
+}
+
+#endif

@@ -1,0 +1,53 @@
+#include "primitives/elements.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <numeric>
+
+#include "runtime/arithmetic.hpp"
+#include "runtime/library.hpp"
+#include "runtime/views.hpp"
+
+namespace clrt::detail {
+namespace {
+
+constexpr std::size_t tile = 1024;
+
+/// As much of an element as one launch carries among its arguments.
+struct alignas(8) Pattern {
+  std::array<std::byte, 256> bytes;
+};
+
+std::size_t unit_of(const RawView& view) { return std::gcd(view.element_size, 8); }
+
+const LibraryKernel& kernel(const Queue& queue, std::size_t unit, std::string_view name) {
+  return library_kernel(
+      queue,
+      {"primitives/elements.cl",
+       {{"UNIT_BYTES", unit}, {"PATTERN_BYTES", sizeof(Pattern)}, {"TILE", tile}}},
+      name);
+}
+
+}  // namespace
+
+void fill_elements(Queue& queue, const RawView& view, const void* value) {
+  const std::size_t unit = unit_of(view);
+  for (std::size_t first = 0; first < view.element_size; first += sizeof(Pattern)) {
+    const std::size_t bytes = std::min(sizeof(Pattern), view.element_size - first);
+    Pattern pattern{};
+    std::memcpy(&pattern, static_cast<const std::byte*>(value) + first, bytes);
+    kernel(queue, unit, "fill_elements")(queue, divide_up(view.size * bytes / unit, tile),
+                                         as_units(view, unit).slice(first / unit), view.size,
+                                         view.element_size / unit, bytes / unit, pattern);
+  }
+}
+
+void reverse_elements(Queue& queue, const RawView& view) {
+  const std::size_t unit = unit_of(view);
+  const std::size_t width = view.element_size / unit;
+  kernel(queue, unit, "reverse_elements")(queue, divide_up(view.size / 2 * width, tile),
+                                          as_units(view, unit), view.size, width);
+}
+
+}  // namespace clrt::detail

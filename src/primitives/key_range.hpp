@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+#include "clrt/runtime/queue.hpp"
+#include "clrt/runtime/view.hpp"
+
+namespace clrt::detail {
+
+/// Every key minus `lowest`, in the keys' own width and wrapping round, is at most `span`.
+struct KeyRange {
+  std::uint64_t lowest = 0;
+  std::uint64_t span = 0;
+};
+
+/// `keys` are 32- or 64-bit integers, at least one. Blocks.
+KeyRange find_range(Queue& queue, const RawView& keys, bool is_signed);
+
+}  // namespace clrt::detail

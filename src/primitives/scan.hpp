@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+#include "clrt/runtime/buffer.hpp"
+
+namespace clrt::detail {
+
+/// Element i is the sum of the counts before i, so the last one, past the counts, is their total.
+/// `counts` is not empty. Does not block.
+Buffer<std::uint64_t> prefix_sums(Queue& queue, const View<const std::uint32_t>& counts);
+
+/// The last element. Blocks.
+std::uint64_t read_total(Queue& queue, const View<const std::uint64_t>& sums);
+
+}  // namespace clrt::detail

@@ -1,0 +1,45 @@
+#include "primitives/sort.hpp"
+
+#include <bit>
+
+#include "primitives/scan.hpp"
+#include "runtime/arithmetic.hpp"
+#include "runtime/library.hpp"
+#include "runtime/profile.hpp"
+
+namespace clrt::detail {
+namespace {
+
+constexpr unsigned digit_bits = 8;
+constexpr std::size_t digits = 1U << digit_bits;
+
+/// scatter_digits keeps a key, a row and two bytes of counters for each element, and 4 KiB more.
+std::size_t tile_size(const Profile& profile, std::size_t key_bytes) {
+  return std::bit_floor((profile.local_bytes - 4 * kib) / (key_bytes + 4 + 2));
+}
+
+}  // namespace
+
+SortedKeys sort_keys(Queue& queue, const RawView& keys, const KeyRange& range) {
+  const Profile& profile = profile_of(queue.context());
+  const std::size_t tile = tile_size(profile, keys.element_size);
+  const std::size_t tiles = divide_up(keys.size, tile);
+  const Module module{"primitives/sort.cl",
+                      {{"KEY_BYTES", keys.element_size}, {"TILE", tile}},
+                      profile.group_for(tile)};
+  Buffer<std::uint32_t> counts{queue, digits * tiles};
+
+  SortedKeys sorted{keys};
+  for (unsigned shift = 0; shift == 0 || shift < std::bit_width(range.span); shift += digit_bits) {
+    library_kernel(queue, module, "count_digits")(queue, tiles, sorted.keys, range.lowest, shift,
+                                                  counts);
+    SortedKeys next{allocate(queue, keys.size, keys.element_size), {queue, keys.size}};
+    library_kernel(queue, module, "scatter_digits")(queue, tiles, sorted.keys, sorted.rows,
+                                                    range.lowest, shift, prefix_sums(queue, counts),
+                                                    next.keys, next.rows);
+    sorted = std::move(next);
+  }
+  return sorted;
+}
+
+}  // namespace clrt::detail
