@@ -1,0 +1,21 @@
+// The whole public API of libclrt.
+#pragma once
+
+#include "clrt/join/lookup_table.hpp"
+#include "clrt/primitives/copy.hpp"
+#include "clrt/primitives/fill.hpp"
+#include "clrt/primitives/shift.hpp"
+#include "clrt/runtime/async_transfer.hpp"
+#include "clrt/runtime/buffer.hpp"
+#include "clrt/runtime/context.hpp"
+#include "clrt/runtime/device.hpp"
+#include "clrt/runtime/device_only_scope.hpp"
+#include "clrt/runtime/error.hpp"
+#include "clrt/runtime/event.hpp"
+#include "clrt/runtime/kernel.hpp"
+#include "clrt/runtime/pinned_buffer.hpp"
+#include "clrt/runtime/program.hpp"
+#include "clrt/runtime/queue.hpp"
+#include "clrt/runtime/transfer.hpp"
+#include "clrt/runtime/view.hpp"
+#include "clrt/runtime/zero_copy.hpp"
