@@ -1,0 +1,34 @@
+#include "harness.hpp"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+namespace bench {
+
+Run::Run(const clrt::ContextOptions& options, std::size_t shrink, benchmark::State& state)
+    : context(options), queue(context), shrink_(shrink), state_(state) {}
+
+double Run::time(const std::function<void()>& work) {
+  queue.finish();
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  queue.finish();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double Run::report_median(const std::function<double()>& trial) {
+  trial();
+  std::array<double, 7> seconds{};
+  std::ranges::generate(seconds, trial);
+  std::ranges::sort(seconds);
+  const double median = seconds[seconds.size() / 2];
+  while (state_.KeepRunning()) state_.SetIterationTime(median);
+  return median;
+}
+
+void verify(bool holds, const std::string& what) {
+  if (!holds) throw std::runtime_error("verification failed: " + what);
+}
+
+}  // namespace bench

@@ -1,0 +1,51 @@
+// Every benchmark draws fresh random data, verifies its output, and reports the median wall-clock
+// time of several runs after a warm-up.
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <chrono>
+#include <clrt/clrt.hpp>
+#include <cstdint>
+#include <functional>
+#include <random>
+#include <string>
+
+namespace bench {
+
+constexpr std::size_t mebi = std::size_t{1} << 20U;
+
+/// What one benchmark works with. Each gets a context of its own, so its memory is its own too.
+class Run {
+ public:
+  Run(const clrt::ContextOptions& options, std::size_t shrink, benchmark::State& state);
+
+  /// A size chosen for the H100, divided by `--shrink`.
+  std::size_t scaled(std::size_t size) const { return std::max<std::size_t>(size / shrink_, 1); }
+  std::uint64_t seed() { return random_(); }
+
+  /// The seconds that `work` takes, from an idle queue to an idle queue.
+  double time(const std::function<void()>& work);
+  /// Calls `trial`, which returns seconds, several times. Reports and returns the median.
+  double report_median(const std::function<double()>& trial);
+  void report(const std::string& name, double value) { state_.counters[name] = value; }
+
+  clrt::Context context;
+  clrt::Queue queue;
+
+ private:
+  std::size_t shrink_;
+  benchmark::State& state_;
+  std::mt19937_64 random_{std::random_device{}()};
+};
+
+/// Throws, which fails the benchmark and the program, unless `holds`.
+void verify(bool holds, const std::string& what);
+
+using Body = std::function<void(Run&)>;
+using Add = std::function<void(const std::string& name, benchmark::TimeUnit unit, Body body)>;
+
+void add_join_benchmarks(const Add& add);
+void add_memory_benchmarks(const Add& add);
+
+}  // namespace bench

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+
+#include "harness.hpp"
+
+namespace bench {
+
+struct Workload {
+  const char* name;
+  std::size_t distinct_keys;
+  std::size_t rows_per_key;
+  std::size_t probe_rows;
+  std::size_t probes_per_match;
+  bool consecutive;  ///< Otherwise the keys are spread over all their bits.
+};
+
+/// A workload's two columns, in random order, and an exact check of their join.
+template <class Key>
+class JoinData {
+ public:
+  JoinData(Run& run, const Workload& workload);
+
+  /// Draws new keys.
+  void draw();
+  /// Verifies that `matches` holds each matching pair once, and nothing else.
+  void check(const clrt::Matches& matches);
+
+  std::uint64_t pairs() const noexcept { return pairs_; }
+
+  clrt::Buffer<Key> build;
+  clrt::Buffer<Key> probe;
+
+ private:
+  Run& run_;
+  Workload workload_;
+  clrt::Program program_;
+  clrt::Buffer<std::uint32_t> seen_;
+  clrt::Buffer<std::uint32_t> counter_;
+  std::uint64_t seed_ = 0;
+  std::uint64_t pairs_ = 0;
+};
+
+}  // namespace bench

@@ -1,0 +1,51 @@
+# Shared by the scripts beside it: installs what the machine lacks, and builds.
+# shellcheck shell=bash
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
+
+has_header() { echo "#include <$1>" | c++ -E -M -MG -x c++ - 2>/dev/null | grep -q "/$1"; }
+
+has_driver() {
+  [[ -n ${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
+}
+
+# Whether the machine has what a Debian package provides, from whatever source.
+provided() {
+  case $1 in
+    g++) command -v c++ ;;
+    ocl-icd-opencl-dev) has_header CL/cl.h && [[ $(c++ -print-file-name=libOpenCL.so) == /* ]] ;;
+    opencl-clhpp-headers) has_header CL/opencl.hpp ;;
+    pocl-opencl-icd) has_driver ;;
+    libcli11-dev) has_header CLI/CLI.hpp ;;
+    libgtest-dev) has_header gtest/gtest.h ;;
+    libgmock-dev) has_header gmock/gmock.h ;;
+    libbenchmark-dev) has_header benchmark/benchmark.h ;;
+    *) command -v "$1" ;;
+  esac >/dev/null 2>&1
+}
+
+# need PACKAGE...
+need() {
+  local package missing=() as_root=()
+  for package in "$@"; do provided "$package" || missing+=("$package"); done
+  ((${#missing[@]})) || return 0
+
+  if ! command -v apt-get >/dev/null; then
+    echo "Install your system's equivalents of these Debian packages, then run this again:" >&2
+    printf '  %s\n' "${missing[@]}" >&2
+    exit 1
+  fi
+  echo "Installing with apt-get: ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# build TARGET [CMAKE OPTION...]
+build() {
+  need g++ make cmake ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libcli11-dev \
+    libgtest-dev libgmock-dev libbenchmark-dev
+  cmake -S . -B build --log-level=WARNING "${@:2}" >&2
+  cmake --build build --target "$1" --parallel "$(nproc)" >&2
+}
