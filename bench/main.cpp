@@ -63,6 +63,8 @@ bool run_benchmarks(Options options) {
   };
   bench::add_join_benchmarks(add);
   bench::add_memory_benchmarks(add);
+  bench::add_loop_benchmarks(add);
+  bench::add_pipeline_benchmarks(add);
   return benchmark::RunSpecifiedBenchmarks() != 0 && passed;
 }
 

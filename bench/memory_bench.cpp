@@ -2,8 +2,6 @@
 // operation must read plus those that it must write.
 #include <CL/cl.h>
 
-#include <algorithm>
-#include <numeric>
 #include <vector>
 
 #include "harness.hpp"
@@ -121,26 +119,6 @@ Body measure_random_reads(std::size_t bytes) {
   };
 }
 
-/// There and back, between host arrays that already exist.
-template <class MakeHostArray>
-Body measure_round_trip(const MakeHostArray& make) {
-  return [=](Run& run) {
-    const Words device{run.queue, run.scaled(128 * mebi)};
-    auto sent = make(run.context, device.size());
-    auto received = make(run.context, device.size());
-    const double seconds = run.report_median([&] {
-      std::iota(sent.begin(), sent.end(), static_cast<std::uint32_t>(run.seed()));
-      const double elapsed = run.time([&] {
-        clrt::upload(run.queue, sent, device);
-        clrt::download(run.queue, device, received);
-      });
-      verify(std::ranges::equal(sent, received), "the words changed on the way");
-      return elapsed;
-    });
-    run.report("GB/s", 2e-9 * static_cast<double>(device.size() * 4) / seconds);
-  };
-}
-
 }  // namespace
 
 void add_memory_benchmarks(const Add& add) {
@@ -169,13 +147,6 @@ void add_memory_benchmarks(const Add& add) {
   add("memory/fill", unit, measure_fill);
   add("memory/random_read_16MiB", unit, measure_random_reads(16 * mebi));
   add("memory/random_read_1GiB", unit, measure_random_reads(1024 * mebi));
-  add("transfer/pageable", unit, measure_round_trip([](const clrt::Context&, std::size_t size) {
-        return std::vector<std::uint32_t>(size);
-      }));
-  add("transfer/pinned", unit,
-      measure_round_trip([](const clrt::Context& context, std::size_t size) {
-        return clrt::PinnedBuffer<std::uint32_t>{context, size};
-      }));
 }
 
 }  // namespace bench

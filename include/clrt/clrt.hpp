@@ -1,6 +1,9 @@
 // The whole public API of libclrt.
 #pragma once
 
+#include "clrt/flow/run_until.hpp"
+#include "clrt/flow/step_log.hpp"
+#include "clrt/flow/stream.hpp"
 #include "clrt/join/lookup_table.hpp"
 #include "clrt/primitives/copy.hpp"
 #include "clrt/primitives/fill.hpp"

@@ -42,8 +42,13 @@ bool same_type(const Parameter& parameter, ValueType given) {
   return given.kind == parameter.type.kind && given.size == parameter.type.size && lanes_fit;
 }
 
+bool is_fused(const Argument& step) {
+  return static_cast<const StepGuard*>(step.object)->fused != 0;
+}
+
 std::string describe_argument(const Argument& argument) {
-  if (argument.kind == Argument::step) return "a Step";
+  if (argument.kind == Argument::step)
+    return is_fused(argument) ? "the steps of run_fused" : "a step of run_until";
   const char* form = "a buffer of ";
   if (argument.kind == Argument::value) form = "a value of ";
   if (argument.kind == Argument::local) form = "a Local of ";
@@ -57,7 +62,7 @@ bool same_kind(const Parameter& parameter, const Argument& argument) {
     case Argument::local:
       return parameter.kind == Parameter::local;
     case Argument::step:
-      return parameter.kind == Parameter::step;
+      return parameter.kind == Parameter::step && parameter.fused == is_fused(argument);
     default:
       return parameter.kind == Parameter::global;
   }

@@ -8,6 +8,7 @@
 namespace clrt::detail {
 
 class Allocation;
+struct StepGuard;
 
 enum class Access { read, write };
 
@@ -18,7 +19,6 @@ struct Use {
 
 enum class CommandKind {
   launch,
-  guarded_launch,  // of a kernel that takes a step's guard
   device_copy,
   upload,
   download,
@@ -30,7 +30,8 @@ struct Command {
   std::string_view name;
   std::size_t bytes = 0;
   std::span<const Use> uses;
-  bool blocks = false;  // its OpenCL call returns only when it has ended
+  bool blocks = false;              // its OpenCL call returns only when it has ended
+  const StepGuard* step = nullptr;  // the step of a loop that it belongs to
 };
 
 }  // namespace clrt::detail

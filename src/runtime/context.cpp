@@ -30,8 +30,7 @@ std::size_t default_staging_threads() {
 }  // namespace
 
 ContextState::ContextState(const ContextOptions& options)
-    : creator_(getpid()),
-      device(find_device(options.device)),
+    : device(find_device(options.device)),
       profile(make_profile(device, or_environment({}, "CLRT_KERNELS"))),
       handle(create_context(device)),
       device_pool("allocate device memory", options.memory_budget.value_or(device.memory_bytes),
@@ -42,8 +41,6 @@ ContextState::ContextState(const ContextOptions& options)
   const std::string trace_file = or_environment(options.trace_file, "CLRT_TRACE");
   if (!trace_file.empty()) tracer.emplace(trace_file, device.name);
 }
-
-bool ContextState::forked() const noexcept { return getpid() != creator_; }
 
 void ContextState::check_process(std::string_view operation) const {
   if (forked()) {

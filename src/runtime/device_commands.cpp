@@ -7,15 +7,29 @@
 
 namespace clrt::detail {
 
-void driver_copy(Queue& queue, const RawView& source, const RawView& destination) {
+namespace {
+
+void submit_copy(Queue& queue, const RawView& source, const RawView& destination,
+                 const StepGuard* step) {
   const std::array uses{Use{source.allocation.get(), Access::read},
                         Use{destination.allocation.get(), Access::write}};
-  state_of(queue).submit({CommandKind::device_copy, "copy", source.bytes(), uses},
+  state_of(queue).submit({CommandKind::device_copy, "copy", source.bytes(), uses, false, step},
                          [&](cl_command_queue native, cl_event* event) {
                            return clEnqueueCopyBuffer(
                                native, source.native(), destination.native(), source.byte_offset(),
                                destination.byte_offset(), source.bytes(), 0, nullptr, event);
                          });
+}
+
+}  // namespace
+
+void driver_copy(Queue& queue, const RawView& source, const RawView& destination) {
+  submit_copy(queue, source, destination, nullptr);
+}
+
+void driver_copy_aside(Queue& queue, const RawView& source, const RawView& destination) {
+  const StepGuard step = current_step(queue.context());
+  submit_copy(queue, source, destination, step.flag != nullptr ? &step : nullptr);
 }
 
 void driver_fill(Queue& queue, const RawView& view, std::span<const std::byte> pattern) {

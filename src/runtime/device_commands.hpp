@@ -12,6 +12,10 @@ namespace clrt::detail {
 /// The views have the same length, which is not zero, and do not overlap.
 void driver_copy(Queue& queue, const RawView& source, const RawView& destination);
 
+/// The same into the library's own memory. A loop's step may make it, since it changes nothing of
+/// the caller's if it runs past the stop.
+void driver_copy_aside(Queue& queue, const RawView& source, const RawView& destination);
+
 /// The pattern's size is a power of two up to 128, and divides the view's offset and length.
 void driver_fill(Queue& queue, const RawView& view, std::span<const std::byte> pattern);
 

@@ -39,7 +39,7 @@ void Event::wait(Wait how) const {
   if (!state_) return;
   detail::ContextState& context = detail::state_of(state_->context);
   context.check_process(operation);
-  context.device_only.check(operation);
+  context.restrictions.check_wait(operation);
   context.tally.add(&Counters::host_waits);
   if (how == Wait::sleep) {
     for (auto nap = 20us; !has_ended(state_->handle.get()); nap = std::min(nap + nap / 4, 1000us)) {

@@ -27,11 +27,6 @@ const RawView* view_of(const Parameter& parameter, const Argument& argument) {
   return view.size != 0 ? &view : nullptr;
 }
 
-/// The step's number as its guard compares it: see clrt/flow/step.cl.
-cl_uint step_tag(const StepGuard& guard) {
-  return static_cast<cl_uint>(guard.index % StepGuard::tags) + 1;
-}
-
 }  // namespace
 
 KernelState::KernelState(cl_program program, cl_context context, const Device& device,
@@ -70,16 +65,20 @@ void KernelState::launch(Queue& queue, const Range& range, std::span<const Argum
   std::pmr::monotonic_buffer_resource arena{stack.data(), stack.size()};
   std::pmr::vector<Use> uses{&arena};
   uses.reserve(arguments.size());
-  CommandKind kind = CommandKind::launch;
+  Command command{CommandKind::launch, name_};
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Parameter& parameter = signature_[i];
-    if (const RawView* view = view_of(parameter, arguments[i])) {
+    const RawView* view = view_of(parameter, arguments[i]);
+    if (view == nullptr) continue;
+    if (parameter.kind == Parameter::step) {
+      command.step = &object_of<StepGuard>(arguments[i]);  // only the loop's queue uses its flag
+    } else {
       uses.push_back({view->allocation.get(), parameter.read_only ? Access::read : Access::write});
-      if (parameter.kind == Parameter::step) kind = CommandKind::guarded_launch;
     }
   }
+  command.uses = uses;
 
-  state_of(queue).submit({kind, name_, 0, uses}, [&](cl_command_queue native, cl_event* event) {
+  state_of(queue).submit(command, [&](cl_command_queue native, cl_event* event) {
     const std::scoped_lock lock{mutex_};
     for (std::size_t i = 0; i < arguments.size(); ++i) bind(signature_[i], arguments[i]);
     return clEnqueueNDRangeKernel(native, handle_.get(), range.dimensions(), nullptr,
@@ -141,8 +140,9 @@ void KernelState::bind(const Parameter& parameter, const Argument& argument) {
     if (parameter.takes_offset) set(sizeof offset, &offset);
     if (parameter.takes_size) set(sizeof size, &size);
     if (parameter.kind == Parameter::step) {
-      const cl_uint tag = step_tag(object_of<StepGuard>(argument));
-      set(sizeof tag, &tag);
+      const auto& guard = object_of<StepGuard>(argument);
+      const cl_ulong2 steps{{guard.first, guard.fused}};
+      set(sizeof steps, &steps);
     }
   }
 }
@@ -163,6 +163,8 @@ Range::Sizes KernelState::group_for(const Range& range) const {
 }
 
 }  // namespace detail
+
+cl_kernel Kernel::native() const { return detail::state_of(*this).native(); }
 
 void Kernel::launch(Queue& queue, const Range& range,
                     std::initializer_list<detail::Argument> arguments) const {

@@ -18,6 +18,7 @@ class KernelState {
   KernelState(cl_program program, cl_context context, const Device& device, std::string name);
 
   void launch(Queue& queue, const Range& range, std::span<const Argument> arguments);
+  cl_kernel native() const noexcept { return handle_.get(); }
 
  private:
   void check_arguments(std::span<const Argument> arguments) const;

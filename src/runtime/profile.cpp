@@ -55,12 +55,12 @@ Profile make_profile(const Device& device, std::string_view kernels) {
   }
 
   const cl_uint generation = nvidia_generation(handle, extensions);
-  profile.ptx = kernels.empty() && generation >= 7;
+  profile.ptx = kernels.empty() && generation >= 7 ? generation : 0;
   if (generation == 9) {
     // The driver reports neither Hopper's 50 MB of L2, of which each half of the chip sees 25, nor
     // that a kernel may declare more than 48 KiB of local memory.
     profile.cache_bytes = 24 * mib;
-    if (profile.ptx) {
+    if (profile.ptx != 0) {
       profile.local_bytes = 112 * kib;
       profile.largest_group = 1024;
     }

@@ -10,8 +10,8 @@ namespace clrt::detail {
 
 /// Everything that the library does differently from one device to the next.
 struct Profile {
-  /// Kernels may use NVIDIA's inline PTX in place of its portable twins.
-  bool ptx = false;
+  /// NVIDIA's major compute capability where kernels may use inline PTX, and otherwise 0.
+  unsigned ptx = 0;
   /// Work-items in a group and in a warp. Both are 1 on a CPU, where a group is a plain loop.
   std::size_t group_size = 0;
   std::size_t warp_size = 0;

@@ -38,9 +38,7 @@ QueueState::~QueueState() {
 
 void QueueState::admit(const Command& command) {
   shared_.check_process(command.name);
-  if (command.kind == CommandKind::upload || command.kind == CommandKind::download) {
-    shared_.device_only.check(command.name);
-  }
+  shared_.restrictions.check(command, this);
   for (const Use& use : command.uses) {
     if (Internals::pointer(use.allocation->context()).get() != &shared_) {
       throw InvalidArgument(command.name, "a buffer belongs to another context than the queue");
@@ -114,7 +112,7 @@ void QueueState::follow(const Ticket& ticket, cl_event event) {
 void QueueState::finish() {
   constexpr std::string_view operation = "finish a queue";
   shared_.check_process(operation);
-  shared_.device_only.check(operation);
+  shared_.restrictions.check_wait(operation);
   shared_.tally.add(&Counters::host_waits);
   const std::uint64_t last = timeline_->submitted;
   check(clFinish(native()), operation);

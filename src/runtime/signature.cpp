@@ -10,8 +10,9 @@ namespace {
 
 constexpr std::string_view operation = "read a kernel's signature";
 
-/// The first of the two parameters that CLRT_STEP declares in clrt/flow/step.cl.
-constexpr std::string_view step_parameter = "clrt_step_needs_its_guard";
+/// The first of the two parameters that each macro in clrt/flow/step.cl declares.
+constexpr std::string_view step_parameter = "begin_the_kernel_with_CLRT_STEP_GUARD";
+constexpr std::string_view fused_parameter = "write_the_step_inside_CLRT_EACH_STEP";
 
 struct Builtin {
   std::string_view name;
@@ -90,9 +91,10 @@ std::vector<Parameter> read_signature(cl_kernel kernel) {
   const cl_uint count = query<CL_KERNEL_NUM_ARGS>(wrapper, operation);
   for (cl_uint index = 0; index < count; ++index) {
     Parameter parameter = read_parameter(wrapper, index);
-    if (parameter.name == step_parameter) {
+    parameter.fused = parameter.name == fused_parameter;
+    if (parameter.fused || parameter.name == step_parameter) {
       parameter.kind = Parameter::step;
-      parameter.declaration = "CLRT_STEP";
+      parameter.name = parameter.declaration = parameter.fused ? "CLRT_FUSED_STEPS" : "CLRT_STEP";
     }
     if (signature.empty() || !absorb(signature.back(), parameter)) {
       signature.push_back(std::move(parameter));

@@ -24,6 +24,7 @@ struct Parameter {
   bool read_only = false;
   bool takes_offset = false;
   bool takes_size = false;
+  bool fused = false;  // CLRT_FUSED_STEPS, not CLRT_STEP
 };
 
 std::vector<Parameter> read_signature(cl_kernel kernel);

@@ -24,7 +24,6 @@ void detail::Tally::add(const Command& command) noexcept {
   if (command.blocks) add(&Counters::host_waits);
   switch (command.kind) {
     case CommandKind::launch:
-    case CommandKind::guarded_launch:
       add(&Counters::launches);
       break;
     case CommandKind::device_copy:

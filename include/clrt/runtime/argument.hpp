@@ -31,13 +31,11 @@ struct ValueType {
   std::size_t size;
 };
 
-/// What the guard of a step kernel reads: the loop's stop flag, and the step's number.
+/// The argument for CLRT_STEP, or, with a count of fused steps, for CLRT_FUSED_STEPS.
 struct StepGuard {
-  /// The device tells steps apart by their number modulo this.
-  static constexpr std::uint64_t tags = std::uint64_t{1} << 31U;
-
-  const RawView* flag;
-  std::uint64_t index;
+  const RawView* flag = nullptr;  // the loop's; null outside a loop
+  std::uint64_t first = 0;
+  std::uint64_t fused = 0;
 };
 
 /// Refers to the caller's object, so it lasts only for the launch.

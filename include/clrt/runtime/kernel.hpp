@@ -30,6 +30,9 @@ class Kernel {
     launch(queue, range, {detail::argument_for(arguments)...});
   }
 
+  /// Not retained for the caller.
+  cl_kernel native() const;
+
  private:
   friend detail::Internals;
   Kernel() = default;

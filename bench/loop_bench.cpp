@@ -1,0 +1,147 @@
+// The cost of one step of a tiny kernel that walks a random chain until it meets a target.
+#include <CL/cl.h>
+
+#include <array>
+#include <vector>
+
+#include "harness.hpp"
+
+namespace bench {
+namespace {
+
+constexpr const char* source = R"(
+#include <clrt/flow/step.cl>
+
+// state[0] walks, state[1] is its target, and state[2] is the flag of the plain kernel.
+bool advance(global uint* state) {
+  return get_local_id(0) == 0 && (state[0] = state[0] * 1664525u + 1013904223u) == state[1];
+}
+
+kernel void plain(global uint* state) {
+  if (advance(state)) state[2] = 1;
+}
+
+kernel void guarded(CLRT_STEP, global uint* state) {
+  CLRT_STEP_GUARD;
+  if (advance(state)) clrt_stop();
+}
+
+kernel void logged(CLRT_STEP, global uint* state, global uint* record, ulong record_offset) {
+  CLRT_STEP_GUARD;
+  if (advance(state)) clrt_stop();
+  if (get_local_id(0) == 0) record[record_offset] = state[0];
+}
+
+kernel void fused(CLRT_FUSED_STEPS, global uint* state) {
+  CLRT_EACH_STEP {
+    if (advance(state)) clrt_stop();
+  }
+}
+)";
+
+constexpr std::size_t work_items = 32;
+const clrt::Range one_group = clrt::Range{work_items}.in_groups_of(work_items);
+
+/// A generator of full period, so the walk meets its target exactly once.
+std::uint32_t next(std::uint32_t value) { return value * 1664525U + 1013904223U; }
+
+struct Walk {
+  Run& run;
+  clrt::Program program;
+  clrt::Buffer<std::uint32_t> state;
+  std::uint64_t steps;
+  std::uint32_t start = 0;
+};
+
+/// `loop(walk)` returns the number of steps that it ran. The time reported is that of one step.
+Body measure(std::size_t steps, const std::function<std::uint64_t(Walk&)>& loop) {
+  return [=](Run& run) {
+    Walk walk{run, {run.context, source}, {run.queue, 3}, run.scaled(steps)};
+    run.report_median([&] {
+      std::uint32_t target = walk.start = static_cast<std::uint32_t>(run.seed());
+      for (std::uint64_t i = 0; i < walk.steps; ++i) target = next(target);
+      clrt::upload(run.queue, std::array{walk.start, target, 0U}, walk.state);
+      std::uint64_t ran = 0;
+      const double seconds = run.time([&] { ran = loop(walk); });
+      verify(ran == walk.steps && clrt::download(run.queue, walk.state).front() == target,
+             "the walk did not end on its target");
+      return seconds / static_cast<double>(walk.steps);
+    });
+  };
+}
+
+std::uint64_t blocking_read(Walk& walk) {
+  const clrt::Kernel plain = walk.program.kernel("plain");
+  std::array flag{0U};
+  std::uint64_t steps = 0;
+  for (; flag[0] == 0 && steps <= walk.steps; ++steps) {
+    plain(walk.run.queue, one_group, walk.state);
+    clrt::download(walk.run.queue, walk.state.slice(2), flag);
+  }
+  return steps;
+}
+
+/// The floor: the driver's launch call and nothing else, told in advance how many steps to run.
+std::uint64_t launch_only(Walk& walk) {
+  const clrt::Kernel plain = walk.program.kernel("plain");
+  plain(walk.run.queue, one_group, walk.state);  // sets the argument
+  cl_command_queue queue = walk.run.queue.native();
+  cl_kernel kernel = plain.native();
+  std::uint64_t steps = 1;
+  while (steps < walk.steps &&
+         clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &work_items, &work_items, 0, nullptr,
+                                nullptr) == CL_SUCCESS) {
+    ++steps;
+  }
+  return steps;
+}
+
+/// The same through libclrt, which checks and sets the arguments each time.
+std::uint64_t checked_launch(Walk& walk) {
+  const clrt::Kernel plain = walk.program.kernel("plain");
+  for (std::uint64_t i = 0; i < walk.steps; ++i) plain(walk.run.queue, one_group, walk.state);
+  return walk.steps;
+}
+
+std::uint64_t run_until(Walk& walk) {
+  const clrt::Kernel guarded = walk.program.kernel("guarded");
+  clrt::Queue& queue = walk.run.queue;
+  const auto body = [&](clrt::Step step) { guarded(queue, one_group, step, walk.state); };
+  return clrt::run_until(queue, 2 * walk.steps, body).steps;
+}
+
+std::uint64_t step_log(Walk& walk) {
+  const clrt::Kernel logged = walk.program.kernel("logged");
+  clrt::Queue& queue = walk.run.queue;
+  std::uint32_t expected = walk.start;
+  std::uint64_t right = 0;
+  clrt::StepLog<std::uint32_t> log{queue, [&](std::uint64_t, std::uint32_t value) {
+                                     expected = next(expected);
+                                     right += value == expected ? 1 : 0;
+                                   }};
+  clrt::run_until(queue, 2 * walk.steps, [&](clrt::Step step) {
+    logged(queue, one_group, step, walk.state, log.record(step));
+  });
+  return right;
+}
+
+std::uint64_t fused(Walk& walk) {
+  return clrt::run_fused(walk.run.queue, 2 * walk.steps, {}, walk.program.kernel("fused"),
+                         work_items, walk.state)
+      .steps;
+}
+
+}  // namespace
+
+void add_loop_benchmarks(const Add& add) {
+  constexpr auto unit = benchmark::kMicrosecond;
+  constexpr std::size_t steps = 100'000;
+  add("loop/blocking_read", unit, measure(steps / 5, blocking_read));
+  add("loop/launch_only", unit, measure(steps, launch_only));
+  add("loop/checked_launch", unit, measure(steps, checked_launch));
+  add("loop/run_until", unit, measure(steps, run_until));
+  add("loop/step_log", unit, measure(steps, step_log));
+  add("loop/fused", unit, measure(10 * steps, fused));
+}
+
+}  // namespace bench

@@ -1,0 +1,140 @@
+#include "flow/loop.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "clrt/primitives/fill.hpp"
+#include "flow/recorder.hpp"
+#include "runtime/restrictions.hpp"
+
+namespace clrt {
+namespace detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Long enough to hide a read of the flag, and short enough that nobody notices the overshoot.
+constexpr std::chrono::duration<double> batch_time = 1ms;
+constexpr std::uint64_t steps_between_polls = 32;
+
+/// The size that would have taken `batch_time`, where `steps` took `elapsed`. It at most doubles,
+/// so that a short loop overshoots by few steps.
+std::uint64_t adapt(std::uint64_t size, std::uint64_t steps,
+                    std::chrono::duration<double> elapsed) {
+  const double fitting = static_cast<double>(steps) * (batch_time / (elapsed + 1ns));
+  return static_cast<std::uint64_t>(std::clamp(fitting, 1.0, 2.0 * static_cast<double>(size)));
+}
+
+}  // namespace
+
+Loop::Loop(Queue& queue, std::uint64_t max_steps, const std::function<void(Step)>& body,
+           const LoopOptions& options, bool fused)
+    : queue_(queue),
+      max_steps_(max_steps),
+      body_(body),
+      options_(options),
+      fused_(fused),
+      flag_(queue, 1),
+      flag_readback_(queue.context(), sizeof(std::uint32_t)) {}
+
+Loop::~Loop() {
+  for (const auto& recorder : recorders_) recorder->reset();
+}
+
+LoopResult Loop::run() {
+  require_host_access(queue_, "run a loop");
+  clrt::fill(queue_, flag_, 0);
+  std::uint64_t size = 1;
+  for (Clock::time_point last = start_; !stopped_ && !ended_by_host_ && !failure_; ++batch_) {
+    const std::uint64_t previous_end = enqueued_;
+    const std::uint64_t previous_steps = previous_end - confirmed_;
+    enqueue_steps(size);
+    start_reads();
+    if (batch_ != 0) check_batch(batch_ - 1, previous_end);
+
+    const Clock::time_point now = Clock::now();
+    size = std::min(adapt(size, previous_steps, now - std::exchange(last, now)),
+                    fused_ ? largest_fused_batch : largest_batch);
+  }
+  if (!stopped_) check_batch(batch_ - 1, enqueued_);
+
+  // A blocking loop would never have reached a step that failed after the stop.
+  if (failure_ && (!stopped_ || confirmed_ > enqueued_)) std::rethrow_exception(failure_);
+  return {stopped_ ? LoopEnd::stopped : *ended_by_host_, confirmed_};
+}
+
+void Loop::enqueue_steps(std::uint64_t count) {
+  for (std::uint64_t done = 0; done < count && !must_end_batch(done);) {
+    if ((ended_by_host_ = reason_to_end())) return;
+    const std::uint64_t steps = fused_ ? std::min(count, max_steps_ - enqueued_) : 1;
+    const Step step{{&flag_.raw(), enqueued_, fused_ ? steps : 0}, *this};
+    try {
+      const StepScope scope{queue_, step};
+      body_(step);
+    } catch (...) {
+      failure_ = std::current_exception();
+      return;
+    }
+    enqueued_ += steps;
+    done += steps;
+  }
+}
+
+/// Where the device keeps up with the host, the last batch's flag arrives early in this one.
+bool Loop::must_end_batch(std::uint64_t steps_in_batch) const {
+  if (steps_in_batch % steps_between_polls == steps_between_polls - 1 && batch_ != 0 &&
+      flag_readback_.event(batch_ - 1).done() && steps_at_stop(batch_ - 1)) {
+    return true;
+  }
+  return std::ranges::any_of(recorders_,
+                             [&](const auto& recorder) { return recorder->is_full(batch_); });
+}
+
+void Loop::start_reads() {
+  for (const auto& recorder : recorders_) recorder->start_read(queue_, batch_);
+  flag_readback_.start(queue_, batch_, flag_.raw());
+}
+
+void Loop::check_batch(std::size_t batch, std::uint64_t batch_end) {
+  flag_readback_.event(batch).wait(options_.wait);
+  const std::optional<std::uint64_t> stop = steps_at_stop(batch);
+  stopped_ = stop.has_value();
+  confirmed_ = stop.value_or(batch_end);
+  // A step whose body failed may have stopped the loop, but its records are not to be trusted.
+  for (const auto& recorder : recorders_) recorder->deliver(batch, std::min(confirmed_, batch_end));
+  if (options_.progress) options_.progress(confirmed_);
+}
+
+/// A raised flag holds the low 31 bits of the step's number: see clrt/flow/step.cl.
+std::optional<std::uint64_t> Loop::steps_at_stop(std::size_t batch) const {
+  std::uint32_t tag = 0;
+  std::memcpy(&tag, flag_readback_.bytes(batch), sizeof tag);
+  if (tag == 0) return {};
+  return confirmed_ + (tag - confirmed_) % (1U << 31U) + 1;
+}
+
+std::optional<LoopEnd> Loop::reason_to_end() const {
+  if (enqueued_ == max_steps_) return LoopEnd::step_limit;
+  if (options_.cancel != nullptr && *options_.cancel) return LoopEnd::cancelled;
+  if (options_.timeout && Clock::now() - start_ >= *options_.timeout) return LoopEnd::timeout;
+  return {};
+}
+
+RawView Loop::slot(const std::shared_ptr<Recorder>& recorder, const Step& step) {
+  if (std::ranges::find(recorders_, recorder) == recorders_.end()) recorders_.push_back(recorder);
+  return recorder->slot(batch_, step.index());
+}
+
+LoopResult run_fused(Queue& queue, std::uint64_t max_steps, const std::function<void(Step)>& launch,
+                     const LoopOptions& options) {
+  return Loop{queue, max_steps, launch, options, true}.run();
+}
+
+}  // namespace detail
+
+LoopResult run_until(Queue& queue, std::uint64_t max_steps, const std::function<void(Step)>& body,
+                     const LoopOptions& options) {
+  return detail::Loop{queue, max_steps, body, options, false}.run();
+}
+
+}  // namespace clrt

@@ -1,0 +1,79 @@
+#include "flow/recorder.hpp"
+
+#include <algorithm>
+
+#include "clrt/runtime/error.hpp"
+#include "flow/loop.hpp"
+#include "runtime/arithmetic.hpp"
+#include "runtime/device_commands.hpp"
+#include "runtime/restrictions.hpp"
+#include "runtime/views.hpp"
+
+namespace clrt::detail {
+namespace {
+
+constexpr std::size_t ring_bytes = 1 * mib;
+
+}  // namespace
+
+Recorder::Recorder(Queue& queue, std::size_t size, std::size_t element_size, std::uint64_t period,
+                   RawReader reader)
+    : context_(queue.context()),
+      size_(size),
+      capacity_(std::clamp<std::size_t>(ring_bytes / element_size / size, 1, Loop::largest_batch)),
+      period_(period),
+      reader_(std::move(reader)),
+      ring_(allocate(queue, capacity_ * size, element_size)),
+      readback_(queue.context(), ring_.bytes()) {}
+
+Loop& Recorder::loop_of(const Step& step) const {
+  const StepGuard current = current_step(context_);
+  if (current.flag != step.flag || current.first != step.first) {
+    throw InvalidArgument("record a step",
+                          "a step is valid only during its own call, and on the log's context");
+  }
+  return Loop::of(step);
+}
+
+RawView Recorder::slot(std::size_t batch, std::uint64_t step) {
+  std::vector<std::uint64_t>& steps = steps_[batch % 2];
+  if (steps.empty() || steps.back() != step) steps.push_back(step);
+  return ring_.slice((steps.size() - 1) * size_, size_);
+}
+
+void Recorder::start_read(Queue& queue, std::size_t batch) {
+  readback_.start(queue, batch, ring_.slice(0, steps_[batch % 2].size() * size_));
+}
+
+void Recorder::deliver(std::size_t batch, std::uint64_t end) {
+  std::vector<std::uint64_t>& steps = steps_[batch % 2];
+  for (std::size_t i = 0; i < steps.size() && steps[i] < end; ++i) {
+    reader_(steps[i], readback_.bytes(batch) + i * size_ * ring_.element_size);
+  }
+  steps.clear();
+}
+
+void Recorder::reset() noexcept {
+  for (auto& steps : steps_) steps.clear();
+}
+
+std::shared_ptr<Recorder> make_recorder(Queue& queue, std::size_t size, std::size_t element_size,
+                                        std::uint64_t period, RawReader reader) {
+  if (size == 0 || period == 0) {
+    throw InvalidArgument("take snapshots", "their size and their period must be at least 1");
+  }
+  return std::make_shared<Recorder>(queue, size, element_size, period, std::move(reader));
+}
+
+RawView record_slot(const std::shared_ptr<Recorder>& recorder, const Step& step) {
+  return recorder->loop_of(step).slot(recorder, step);
+}
+
+void record_copy(const std::shared_ptr<Recorder>& recorder, const Step& step, const RawView& view) {
+  if (!recorder->is_due(step.index())) return;
+  Loop& loop = recorder->loop_of(step);
+  require_same_size("take a snapshot", view.size, recorder->size());
+  driver_copy_aside(loop.queue(), view, loop.slot(recorder, step));
+}
+
+}  // namespace clrt::detail
