@@ -1,13 +1,9 @@
 #include "io/csv_scanner.hpp"
 
 #include "io/file_error.hpp"
+#include "io/text.hpp"
 
 namespace clrt::io {
-namespace {
-
-bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
-
-}  // namespace
 
 void CsvField::append_value_to(std::string& text) const {
   std::string_view rest = raw;

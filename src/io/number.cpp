@@ -1,7 +1,10 @@
 #include "io/number.hpp"
 
+#include <array>
 #include <charconv>
+#include <cmath>
 #include <cstdint>
+#include <limits>
 
 namespace clrt::io {
 namespace {
@@ -26,9 +29,20 @@ std::string_view take_digits(std::string_view& text) {
   return digits;
 }
 
-/// 0 if there is no exponent, and nothing if it is malformed.
-std::optional<std::int64_t> take_exponent(std::string_view& text) {
-  if (!take(text, 'e') && !take(text, 'E')) return 0;
+/// Digits with an optional point. One of its two parts is not empty.
+struct Mantissa {
+  std::string_view whole;
+  std::string_view fraction;
+};
+
+std::optional<Mantissa> take_mantissa(std::string_view& text) {
+  const std::string_view whole = take_digits(text);
+  const std::string_view fraction = take(text, '.') ? take_digits(text) : std::string_view{};
+  if (whole.empty() && fraction.empty()) return std::nullopt;
+  return Mantissa{whole, fraction};
+}
+
+std::optional<std::int64_t> take_integer(std::string_view& text) {
   const bool negative = take_sign(text);
   const std::string_view digits = take_digits(text);
   std::int32_t value = 0;
@@ -38,19 +52,47 @@ std::optional<std::int64_t> take_exponent(std::string_view& text) {
   return negative ? -value : value;
 }
 
+/// 0 if there is no exponent after one of `letters`, and nothing if it is malformed.
+std::optional<std::int64_t> take_exponent(std::string_view& text, std::string_view letters) {
+  if (text.empty() || letters.find(text.front()) == std::string_view::npos) return 0;
+  text.remove_prefix(1);
+  return take_integer(text);
+}
+
+/// Fortran drops the letter to make room for a third digit, as in "1.0-100".
+bool is_bare_exponent(std::string_view text) {
+  return text.size() == 4 && (text.front() == '+' || text.front() == '-');
+}
+
+/// Nothing unless all of `text` is one number that `Number` holds.
+template <class Number>
+std::optional<Number> convert(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+double nearest_double(const Mantissa& mantissa, std::int64_t exponent) {
+  std::string digits = std::string{mantissa.whole}.append(mantissa.fraction);
+  const std::int64_t power = exponent - std::ssize(mantissa.fraction);
+  if (const auto value = convert<double>(digits + 'e' + std::to_string(power))) return *value;
+  // It is out of range, at one end or the other.
+  digits.erase(0, digits.find_first_not_of('0'));
+  return power + std::ssize(digits) > 0 ? std::numeric_limits<double>::infinity() : 0;
+}
+
 }  // namespace
 
 std::optional<std::string> canonical_number(std::string_view text) {
   const bool negative = take_sign(text);
-  const std::string_view whole = take_digits(text);
-  const std::string_view fraction = take(text, '.') ? take_digits(text) : std::string_view{};
-  if (whole.empty() && fraction.empty()) return std::nullopt;
-  const auto exponent = take_exponent(text);
-  if (!exponent || !text.empty()) return std::nullopt;
+  const auto mantissa = take_mantissa(text);
+  const auto exponent = take_exponent(text, "eE");
+  if (!mantissa || !exponent || !text.empty()) return std::nullopt;
 
   // Bring the value to the form digits * 10^power, with no zero at either end of the digits.
-  std::string digits = std::string{whole}.append(fraction);
-  std::int64_t power = *exponent - std::ssize(fraction);
+  std::string digits = std::string{mantissa->whole}.append(mantissa->fraction);
+  std::int64_t power = *exponent - std::ssize(mantissa->fraction);
   digits.erase(0, digits.find_first_not_of('0'));
   if (digits.empty()) return "0";
   for (; digits.back() == '0'; ++power) digits.pop_back();
@@ -62,6 +104,30 @@ std::optional<std::string> canonical_number(std::string_view text) {
     digits.append("e").append(std::to_string(power));
   }
   return digits;
+}
+
+std::optional<std::uint64_t> parse_whole_number(std::string_view text) {
+  if (const auto plain = convert<std::uint64_t>(text)) return plain;
+  const auto canonical = canonical_number(text);
+  return canonical ? convert<std::uint64_t>(*canonical) : std::nullopt;
+}
+
+std::optional<double> parse_real(std::string_view text) {
+  if (const auto plain = convert<double>(text); plain && std::isfinite(*plain)) return plain;
+
+  const bool has_point = text.find('.') != std::string_view::npos;
+  const bool negative = take_sign(text);
+  const auto mantissa = take_mantissa(text);
+  const auto exponent =
+      has_point && is_bare_exponent(text) ? take_integer(text) : take_exponent(text, "eEdDqQ");
+  if (!mantissa || !exponent || !text.empty()) return std::nullopt;
+  const double magnitude = nearest_double(*mantissa, *exponent);
+  return negative ? -magnitude : magnitude;
+}
+
+std::string format_real(double value) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
 }
 
 }  // namespace clrt::io

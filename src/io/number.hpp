@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,5 +11,16 @@ namespace clrt::io {
 /// "+007", "7.0" and "0.7e1" all give "7". It never rounds, however many digits there are.
 /// Every 64-bit integer comes out as plain digits.
 std::optional<std::string> canonical_number(std::string_view text);
+
+/// Nothing unless `text` is a decimal number whose value is whole and fits: "7", "+7" or "7.0e0".
+std::optional<std::uint64_t> parse_whole_number(std::string_view text);
+
+/// The double nearest to a decimal number, which is infinite if it is too large. Fortran's
+/// exponents count too: "1.0D+00", "1.0Q0" and "1.0-100". Nothing for other text, such as "nan" or
+/// "inf".
+std::optional<double> parse_real(std::string_view text);
+
+/// The shortest text that reads back as the same double.
+std::string format_real(double value);
 
 }  // namespace clrt::io

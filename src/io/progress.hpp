@@ -16,15 +16,31 @@ struct ProgressDisplay {
   static ProgressDisplay terminal();
 };
 
-/// One line with a label and a percentage, which is erased when the object dies.
+/// One line that is redrawn in place, and erased when the object dies.
+class StatusLine {
+ public:
+  explicit StatusLine(const ProgressDisplay& display = ProgressDisplay::terminal());
+  StatusLine(const StatusLine&) = delete;
+  StatusLine& operator=(const StatusLine&) = delete;
+  ~StatusLine();
+
+  /// False where nothing is displayed, and until the delay and the last text's `hold` are over.
+  bool is_due() const;
+  /// Does nothing unless it is due.
+  void show(const std::string& text, std::chrono::milliseconds hold = {});
+
+ private:
+  std::ostream* stream_;
+  std::chrono::steady_clock::time_point due_from_;
+  bool drawn_ = false;
+};
+
+/// A status line with a label and a percentage.
 class Progress {
  public:
   /// Shows nothing if `total` is 0.
   Progress(std::string label, std::uint64_t total,
            const ProgressDisplay& display = ProgressDisplay::terminal());
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress();
 
   /// Cheap enough to call for every row.
   void update(std::uint64_t done) {
@@ -36,10 +52,8 @@ class Progress {
 
   std::string label_;
   std::uint64_t total_;
-  std::ostream* stream_;
-  std::chrono::steady_clock::time_point visible_from_;
   std::uint64_t next_draw_;
-  bool drawn_ = false;
+  StatusLine line_;
 };
 
 }  // namespace clrt::io

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -16,19 +17,29 @@
 namespace clrt::io {
 namespace {
 
-/// The temporary file that a fatal signal removes. A command writes one output, so one is enough.
-std::atomic<const char*> unfinished_file = nullptr;
+/// The temporary files that a fatal signal removes. No command writes more than two outputs.
+std::array<std::atomic<const char*>, 2> unfinished_files{};
 
-void remove_unfinished_file_and_die(int signal) {
-  if (const char* path = unfinished_file.load()) unlink(path);
+/// Puts `next` in the first slot that holds `previous`. A vacant slot holds null.
+void replace_unfinished_file(const char* previous, const char* next) {
+  for (auto& slot : unfinished_files) {
+    const char* expected = previous;
+    if (slot.compare_exchange_strong(expected, next)) return;
+  }
+}
+
+void remove_unfinished_files_and_die(int signal) {
+  for (const auto& slot : unfinished_files) {
+    if (const char* path = slot.load()) unlink(path);
+  }
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
 
 void remove_on_signal(const char* path) {
-  unfinished_file = path;
+  replace_unfinished_file(nullptr, path);
   struct sigaction action {};
-  action.sa_handler = remove_unfinished_file_and_die;
+  action.sa_handler = remove_unfinished_files_and_die;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction current {};
     sigaction(signal, nullptr, &current);
@@ -85,8 +96,7 @@ void Replacement::commit() {
 }
 
 void Replacement::forget_temporary() {
-  const char* ours = temporary_.c_str();
-  unfinished_file.compare_exchange_strong(ours, nullptr);
+  replace_unfinished_file(temporary_.c_str(), nullptr);
   temporary_.clear();
 }
 

@@ -8,10 +8,6 @@
 namespace clrt::io {
 namespace {
 
-constexpr std::string_view no_break_space = "\xC2\xA0";
-
-bool is_space(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
-
 /// The system's Unicode case tables, whatever the user's locale. Without them, ASCII's.
 std::locale unicode_locale() {
   try {
@@ -32,12 +28,10 @@ char32_t fold_letter(char32_t letter) {
 
 std::string_view trim(std::string_view text) {
   while (!text.empty()) {
-    if (is_space(text.front())) {
-      text.remove_prefix(1);
+    if (const std::size_t bytes = leading_space_bytes(text)) {
+      text.remove_prefix(bytes);
     } else if (is_space(text.back())) {
       text.remove_suffix(1);
-    } else if (text.starts_with(no_break_space)) {
-      text.remove_prefix(no_break_space.size());
     } else if (text.ends_with(no_break_space)) {
       text.remove_suffix(no_break_space.size());
     } else {

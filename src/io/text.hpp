@@ -7,6 +7,17 @@
 
 namespace clrt::io {
 
+constexpr std::string_view no_break_space = "\xC2\xA0";
+
+constexpr bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
+constexpr bool is_space(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+
+/// The size of the one space or no-break space that `text` starts with, or 0.
+constexpr std::size_t leading_space_bytes(std::string_view text) {
+  if (!text.empty() && is_space(text.front())) return 1;
+  return text.starts_with(no_break_space) ? no_break_space.size() : 0;
+}
+
 /// Without the white space at either end, no-break spaces included.
 std::string_view trim(std::string_view text);
 

@@ -1,6 +1,8 @@
 add_executable(clrt_io_tests
   csv_table_test.cpp
   csv_writer_test.cpp
+  matrix_market_test.cpp
+  number_test.cpp
   output_file_test.cpp
   progress_test.cpp
   text_file_test.cpp

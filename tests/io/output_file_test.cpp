@@ -90,11 +90,12 @@ TEST_F(OutputFileTest, AFailedWriteKeepsTheOldFile) {
 
 void terminate_while_writing(const std::string& path) {
   OutputFile output{path};
+  const OutputFile second{path + "2"};
   output.write(more_than_a_buffer);
   std::raise(SIGTERM);
 }
 
-TEST_F(OutputFileTest, ASignalKeepsTheOldFile) {
+TEST_F(OutputFileTest, ASignalKeepsTheOldFileAndRemovesEveryUnfinishedOne) {
   EXPECT_EXIT(terminate_while_writing(target), testing::KilledBySignal(SIGTERM), "");
   expect_only("old");
 }

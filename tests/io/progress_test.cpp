@@ -31,5 +31,16 @@ TEST(Progress, ShortOrUnmeasuredWorkShowsNothing) {
   EXPECT_EQ(shown(0, 0ms), "");
 }
 
+TEST(StatusLine, HoldsATextBeforeItShowsAnother) {
+  std::ostringstream terminal;
+  {
+    StatusLine line{{&terminal, 0ms}};
+    line.show("first", 24h);
+    EXPECT_FALSE(line.is_due());
+    line.show("second");
+  }
+  EXPECT_EQ(terminal.str(), "\r\033[Kfirst\r\033[K");
+}
+
 }  // namespace
 }  // namespace clrt::io
