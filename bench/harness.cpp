@@ -18,13 +18,17 @@ double Run::time(const std::function<void()>& work) {
 }
 
 double Run::report_median(const std::function<double()>& trial) {
+  const double median = median_of(trial);
+  while (state_.KeepRunning()) state_.SetIterationTime(median);
+  return median;
+}
+
+double median_of(const std::function<double()>& trial) {
   trial();
   std::array<double, 7> seconds{};
   std::ranges::generate(seconds, trial);
   std::ranges::sort(seconds);
-  const double median = seconds[seconds.size() / 2];
-  while (state_.KeepRunning()) state_.SetIterationTime(median);
-  return median;
+  return seconds[seconds.size() / 2];
 }
 
 void verify(bool holds, const std::string& what) {

@@ -26,7 +26,7 @@ class Run {
 
   /// The seconds that `work` takes, from an idle queue to an idle queue.
   double time(const std::function<void()>& work);
-  /// Calls `trial`, which returns seconds, several times. Reports and returns the median.
+  /// Reports and returns the `median_of` a trial that returns seconds.
   double report_median(const std::function<double()>& trial);
   void report(const std::string& name, double value) { state_.counters[name] = value; }
 
@@ -39,6 +39,9 @@ class Run {
   std::mt19937_64 random_{std::random_device{}()};
 };
 
+/// Calls `trial` once to warm up, and returns the median of seven more calls.
+double median_of(const std::function<double()>& trial);
+
 /// Throws, which fails the benchmark and the program, unless `holds`.
 void verify(bool holds, const std::string& what);
 
@@ -48,6 +51,7 @@ using Add = std::function<void(const std::string& name, benchmark::TimeUnit unit
 void add_join_benchmarks(const Add& add);
 void add_loop_benchmarks(const Add& add);
 void add_pipeline_benchmarks(const Add& add);
+void add_solver_benchmarks(const Add& add);
 void add_memory_benchmarks(const Add& add);
 
 }  // namespace bench

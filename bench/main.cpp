@@ -65,6 +65,7 @@ bool run_benchmarks(Options options) {
   bench::add_memory_benchmarks(add);
   bench::add_loop_benchmarks(add);
   bench::add_pipeline_benchmarks(add);
+  bench::add_solver_benchmarks(add);
   return benchmark::RunSpecifiedBenchmarks() != 0 && passed;
 }
 

@@ -7,7 +7,7 @@ target_compile_definitions(clrt_test_support PUBLIC CL_TARGET_OPENCL_VERSION=120
 target_include_directories(clrt_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clrt_test_support PUBLIC clrt::clrt OpenCL::OpenCL GTest::gmock GTest::gtest_main)
 
-foreach(layer runtime primitives flow join)
+foreach(layer runtime primitives flow join linalg)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   add_executable(${layer}_tests ${sources})
   clrt_target_defaults(${layer}_tests)
@@ -35,8 +35,8 @@ if(CLRT_BUILD_EXAMPLES)
   set_tests_properties(example_key_counts PROPERTIES
     PASS_REGULAR_EXPRESSION "key -1: 2\nkey 7: 3\nkey 42: 1")
   # These fail unless the naive way and ours agree.
-  foreach(example flag_search time_steps staged_pipeline)
-    add_test(NAME example_${example} COMMAND ${example})
+  foreach(example flag_search time_steps staged_pipeline solver_loop)
+    add_test(NAME example_${example} COMMAND ${example} 200)  # rounds, where it takes them
   endforeach()
 endif()
 

@@ -7,8 +7,8 @@
 #include "join/key_index.hpp"
 #include "join/row_groups.hpp"
 #include "primitives/sequence.hpp"
-#include "runtime/signature.hpp"
 #include "runtime/text.hpp"
+#include "runtime/value_type.hpp"
 
 namespace clrt {
 

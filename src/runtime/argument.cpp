@@ -1,35 +1,12 @@
 // Which arguments a parameter accepts.
 #include <bit>
-#include <cstring>
 
 #include "runtime/signature.hpp"
 #include "runtime/text.hpp"
+#include "runtime/value_type.hpp"
 
 namespace clrt::detail {
 namespace {
-
-static_assert(std::endian::native == std::endian::little, "integers are narrowed by truncation");
-
-bool is_integer(ValueType type) {
-  return type.kind == ValueType::signed_integer || type.kind == ValueType::unsigned_integer;
-}
-
-/// The low `type.size` bytes of `bits`, extended to 64 bits as their sign demands.
-std::uint64_t extend(std::uint64_t bits, ValueType type) {
-  const std::size_t spare = 64 - 8 * type.size;
-  if (type.kind == ValueType::unsigned_integer) return bits << spare >> spare;
-  return static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << spare) >> spare);
-}
-
-std::uint64_t integer_bits(const Argument& argument) {
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, argument.object, argument.type.size);
-  return extend(bits, argument.type);
-}
-
-bool is_negative(std::uint64_t bits, ValueType type) {
-  return type.kind == ValueType::signed_integer && static_cast<std::int64_t>(bits) < 0;
-}
 
 /// Numbers must agree in kind and size. A struct on the host need only have the right size, and
 /// nothing is known of a typedef or a struct on the device.
@@ -81,12 +58,12 @@ std::string view_mismatch(const Parameter& parameter, const Argument& argument) 
 }
 
 std::string range_mismatch(const Parameter& parameter, const Argument& argument) {
-  const std::uint64_t bits = integer_bits(argument);
+  const std::uint64_t bits = read_integer(argument.object, argument.type);
   const bool negative = is_negative(bits, argument.type);
   if (extend(bits, parameter.type) == bits && is_negative(bits, parameter.type) == negative) {
     return {};
   }
-  return negative ? concat("cannot hold -", -bits) : concat("cannot hold ", bits);
+  return "cannot hold " + integer_text(bits, argument.type);
 }
 
 }  // namespace
@@ -113,25 +90,12 @@ bool needs_conversion(const Parameter& parameter, const Argument& argument) noex
 }
 
 std::uint64_t convert(const Parameter& parameter, const Argument& argument) noexcept {
-  if (is_integer(parameter.type)) return integer_bits(argument);
+  if (is_integer(parameter.type)) return read_integer(argument.object, argument.type);
   if (parameter.type.size == sizeof(double)) {
     return std::bit_cast<std::uint64_t>(double{*static_cast<const float*>(argument.object)});
   }
   return std::bit_cast<std::uint32_t>(
       static_cast<float>(*static_cast<const double*>(argument.object)));
-}
-
-std::string to_string(ValueType type) {
-  switch (type.kind) {
-    case ValueType::signed_integer:
-      return concat("int", 8 * type.size);
-    case ValueType::unsigned_integer:
-      return concat("uint", 8 * type.size);
-    case ValueType::floating:
-      return concat("float", 8 * type.size);
-    default:
-      return concat("a ", type.size, "-byte type");
-  }
 }
 
 }  // namespace clrt::detail

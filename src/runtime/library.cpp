@@ -1,9 +1,15 @@
 #include "runtime/library.hpp"
 
 #include "runtime/context_state.hpp"
+#include "runtime/kernel_state.hpp"
 #include "runtime/text.hpp"
 
 namespace clrt::detail {
+
+void LibraryKernel::launch(Queue& queue, std::size_t groups,
+                           std::span<const Argument> arguments) const {
+  state_of(kernel_).launch(queue, Range{groups * group_size_}.in_groups_of(group_size_), arguments);
+}
 
 const LibraryKernel& KernelCache::get(const Context& context, const Module& module,
                                       std::string_view name) {
@@ -17,7 +23,8 @@ const LibraryKernel& KernelCache::get(const Context& context, const Module& modu
     options.flag("-w");  // PoCL prints the number of warnings
     options.define("GROUP_SIZE", group_size).define("WARP_SIZE", profile.warp_size);
     for (const Module::Macro& macro : module.macros) options.define(macro.name, macro.value);
-    Program program{context, concat("#include \"clrt/", module.file, '"'), options};
+    Program program{context, concat(module.preamble, "#include \"clrt/", module.file, '"'),
+                    options};
     compiled = modules_.emplace(module, Compiled{std::move(program)}).first;
   }
 

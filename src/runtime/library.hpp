@@ -1,9 +1,11 @@
 // The library's own kernels, compiled on first use and kept for the life of the context.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <map>
 #include <mutex>
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -28,10 +30,11 @@ struct Module {
   std::string_view file;  // a literal
   std::vector<Macro> macros;
   std::size_t group_size = 0;  // 0 takes the profile's
+  std::string preamble;        // source that goes before the file
 
   bool operator<(const Module& other) const {
-    return std::tie(file, macros, group_size) <
-           std::tie(other.file, other.macros, other.group_size);
+    return std::tie(file, macros, group_size, preamble) <
+           std::tie(other.file, other.macros, other.group_size, other.preamble);
   }
 };
 
@@ -43,8 +46,9 @@ class LibraryKernel {
 
   template <class... Arguments>
   void operator()(Queue& queue, std::size_t groups, const Arguments&... arguments) const {
-    kernel_(queue, Range{groups * group_size_}.in_groups_of(group_size_), arguments...);
+    launch(queue, groups, std::array<Argument, sizeof...(arguments)>{argument_for(arguments)...});
   }
+  void launch(Queue& queue, std::size_t groups, std::span<const Argument> arguments) const;
 
  private:
   Kernel kernel_;

@@ -37,7 +37,4 @@ bool needs_conversion(const Parameter& parameter, const Argument& argument) noex
 /// The converted number, in the first `parameter.type.size` bytes.
 std::uint64_t convert(const Parameter& parameter, const Argument& argument) noexcept;
 
-/// "int32", "float64", and so on.
-std::string to_string(ValueType type);
-
 }  // namespace clrt::detail

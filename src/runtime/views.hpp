@@ -16,6 +16,11 @@ inline bool overlap(const RawView& one, const RawView& other) noexcept {
          other.byte_offset() < one.byte_offset() + one.bytes();
 }
 
+inline bool same_elements(const RawView& one, const RawView& other) noexcept {
+  return one.allocation == other.allocation && one.offset == other.offset &&
+         one.size == other.size && one.element_size == other.element_size;
+}
+
 /// The same bytes as elements of another size, which must divide the view's offset and length.
 inline RawView as_units(const RawView& view, std::size_t unit) noexcept {
   return {view.allocation, view.byte_offset() / unit, view.bytes() / unit, unit};

@@ -1,0 +1,101 @@
+// Arithmetic on device scalars. Writing an expression computes nothing: it describes work for
+// `evaluate`, or for the operation whose last kernel it joins.
+#pragma once
+
+#include <initializer_list>
+#include <type_traits>
+#include <vector>
+
+#include "clrt/linalg/scalar.hpp"
+
+namespace clrt {
+
+namespace detail {
+
+/// One item of an expression in postfix order.
+struct Term {
+  enum Kind { number, scalar, dot, norm, prefix, infix, set, stop };
+
+  Kind kind;
+  const char* symbol = nullptr;  // of a prefix or an infix, in OpenCL C
+  double value = 0;
+  RawView first{};
+  RawView second{};
+};
+
+using Terms = std::vector<Term>;
+
+/// `left`, then `right`, then `last`.
+Terms join(Terms left, Terms right, Term last);
+
+template <class T>
+const RawView& real_view(const View<const T>& view) {
+  static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>, "use float or double");
+  return view.raw();
+}
+
+}  // namespace detail
+
+/// Scalars, reductions and numbers, combined. Those on the device are all float or all double.
+struct [[nodiscard]] Expression {
+  Expression(double number) : terms{{detail::Term::number, nullptr, number}} {}
+  template <class T>
+  Expression(const Scalar<T>& scalar) : terms{{detail::Term::scalar, nullptr, 0, scalar.raw()}} {}
+  explicit Expression(detail::Terms postfix) noexcept : terms(std::move(postfix)) {}
+
+  detail::Terms terms;
+};
+
+struct [[nodiscard]] Condition {
+  detail::Terms terms;
+};
+
+struct [[nodiscard]] Statement {
+  detail::Terms terms;
+};
+
+/// They run in order, and each sees what those before it set.
+using Statements = std::initializer_list<Statement>;
+
+Expression operator+(Expression left, Expression right);
+Expression operator-(Expression left, Expression right);
+Expression operator*(Expression left, Expression right);
+Expression operator/(Expression left, Expression right);
+Expression operator-(Expression operand);
+Expression sqrt(Expression operand);
+
+/// As on the host, a comparison with NaN is false.
+Condition operator<(Expression left, Expression right);
+Condition operator<=(Expression left, Expression right);
+Condition operator>(Expression left, Expression right);
+Condition operator>=(Expression left, Expression right);
+Condition operator!(Condition operand);
+
+/// Sums are made in a fixed order, so they are the same bit for bit on each run on one device.
+template <class T>
+Expression dot(const View<const T>& x, const View<const detail::Exactly<T>>& y) {
+  return Expression{detail::Terms{{detail::Term::dot, nullptr, 0, detail::real_view(x), y.raw()}}};
+}
+
+/// The Euclidean norm. It neither overflows nor underflows where the result itself does not.
+template <class T>
+Expression nrm2(const View<const T>& x) {
+  return Expression{detail::Terms{{detail::Term::norm, nullptr, 0, detail::real_view(x)}}};
+}
+
+/// `target` is a Scalar or any view of one element, such as a StepLog's record.
+template <class T>
+Statement set(const View<T>& target, Expression value) {
+  static_assert(!std::is_const_v<T>, "cannot set a read-only view");
+  return {detail::join(std::move(value.terms), {},
+                       {detail::Term::set, nullptr, 0, detail::real_view(target)})};
+}
+
+/// Makes this step the last of its `run_until`. Outside a loop, running it is an error.
+Statement stop_if(Condition condition);
+
+/// Runs statements in one launch, after one more if they contain reductions, whose vectors all have
+/// one length. Does not block. Like everything in this layer, it may be part of a loop's step.
+void evaluate(Queue& queue, Statements statements);
+
+}  // namespace clrt

@@ -1,0 +1,32 @@
+#include "clrt/linalg/sums.cl"
+
+#define ITEMS (TILE / GROUP_SIZE)
+
+// For each element `i`: computes the host's RESULT, makes its STORE, and accumulates.
+GROUP_KERNEL void elementwise(CLRT_STEP, global Real* restrict partials, ulong size OPERANDS) {
+  CLRT_STEP_GUARD;
+  local SumTable table;
+  OPEN_OPERANDS;
+
+  Real sums[SLOTS] = {0};
+  for (ulong first = get_group_id(0) * TILE; first < size; first += get_num_groups(0) * TILE) {
+    // The target is also an input, so all reads come before the first write, to be in flight
+    // together.
+    Real results[ITEMS];
+    UNROLL
+    for (uint k = 0; k < ITEMS; ++k) {
+      const ulong i = first + tile_place(k, ITEMS);
+      if (i < size) {
+        const Real result = results[k] = RESULT;
+        ACCUMULATE;
+      }
+    }
+    UNROLL
+    for (uint k = 0; k < ITEMS; ++k) {
+      const ulong i = first + tile_place(k, ITEMS);
+      const Real result = results[k];
+      if (i < size) STORE;
+    }
+  }
+  store_partials(sums, &table, partials);
+}

@@ -1,0 +1,159 @@
+#include "clrt/linalg/conjugate_gradients.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "clrt/flow/step_log.hpp"
+#include "clrt/primitives/copy.hpp"
+#include "clrt/runtime/error.hpp"
+#include "linalg/elementwise.hpp"
+#include "linalg/sparse_matrix.hpp"
+#include "runtime/text.hpp"
+#include "runtime/views.hpp"
+
+namespace clrt {
+namespace {
+
+constexpr std::string_view operation = "solve";
+
+/// Rounding makes the recurrence's residual drift below the true one. So the solver works in
+/// descents: each starts from the true residual and runs on the device until the recurrence meets
+/// the goal. The true residual then says whether to accept x, descend again, or give up.
+template <class T>
+class Solver {
+ public:
+  Solver(Queue& queue, const CsrMatrix<T>& a, const View<const T>& b, const View<T>& x,
+         const SolveOptions& options)
+      : queue_(queue), a_(a), b_(b), x_(x), options_(options) {}
+
+  SolveResult solve() {
+    evaluate(queue_, {set(norm_, nrm2(b_))});
+    b_norm_ = norm_.read(queue_);
+    if (b_norm_ == 0) {
+      fill(queue_, x_, 0);
+      note(0);
+      return result_;
+    }
+    measure_residual();
+    note(result_.residual);
+
+    const std::uint64_t max_steps =
+        options_.max_steps.value_or(std::max<std::uint64_t>(10 * b_.size(), 1000));
+    double before = std::numeric_limits<double>::infinity();
+    for (bool broke_down = false; !(result_.residual <= options_.tolerance); measure_residual()) {
+      if (broke_down || !std::isfinite(result_.residual)) return end(SolveEnd::breakdown);
+      if (result_.steps == max_steps) return end(SolveEnd::step_limit);
+      if (result_.residual > before / 2) return end(SolveEnd::stagnated);
+      before = result_.residual;
+      // A later descent aims lower, so that a near miss is not taken for stagnation.
+      const double goal = result_.steps == 0 ? options_.tolerance : options_.tolerance / 4;
+      broke_down = !descend(std::max(goal / before, double{std::numeric_limits<T>::epsilon()}),
+                            max_steps - result_.steps);
+    }
+    return result_;
+  }
+
+ private:
+  /// Leaves b - A x in r, and its norm in `norm_`.
+  void measure_residual() {
+    multiply(queue_, a_, x_, r_);
+    detail::xpby(queue_, b_.raw(), -1, r_.raw(), {set(norm_, nrm2(r_))});
+    result_.residual = norm_.read(queue_) / b_norm_;
+  }
+
+  /// Reduces the residual by `factor`, in at most `max_steps`. Returns false on a breakdown.
+  bool descend(double factor, std::uint64_t max_steps) {
+    // The recurrence starts at a norm of 1, so that its dot products stay in range for any b.
+    scale(queue_, 1 / norm_, r_);
+    precondition({set(rz_, dot(r_, z_))});
+    copy(queue_, z_, p_);
+    multiply(queue_, a_, p_, q_, {set(alpha_, rz_ / dot(p_, q_))});
+    if (!(alpha_.read(queue_) > 0) || std::isinf(alpha_.read(queue_))) return false;
+
+    T reached = 1;
+    StepLog<T> log{queue_, [&](std::uint64_t, T norm) {
+                     ++result_.steps;
+                     note((reached = norm) * result_.residual);
+                   }};
+    // The stopping step runs to its end, so the search for a breakdown comes last: x is updated
+    // only with an alpha that has passed.
+    const LoopResult loop = run_until(queue_, max_steps, [&](Step step) {
+      axpy(queue_, alpha_ * norm_, p_, x_);
+      axpy(queue_, -alpha_, q_, r_,
+           {set(r_norm_, nrm2(r_)), set(log.record(step), r_norm_), stop_if(r_norm_ <= factor)});
+      precondition({set(next_rz_, dot(r_, z_)), set(beta_, next_rz_ / rz_), set(rz_, next_rz_)});
+      detail::xpby(queue_, z_.raw(), beta_, p_.raw());
+      multiply(queue_, a_, p_, q_,
+               {set(alpha_, rz_ / dot(p_, q_)), stop_if(!(alpha_ > 0)),
+                stop_if(alpha_ > std::numeric_limits<T>::max())});
+    });
+    return !loop.stopped() || reached <= static_cast<T>(factor);
+  }
+
+  void precondition(Statements then) {
+    if (!options_.jacobi) return evaluate(queue_, then);
+    detail::divide(queue_, r_.raw(), a_.raw().diagonal, z_.raw(), then);
+  }
+
+  void note(double residual) {
+    result_.history.push_back(residual);
+    if (options_.progress) options_.progress(result_.steps, residual);
+  }
+
+  SolveResult end(SolveEnd reason) {
+    result_.end = reason;
+    return std::move(result_);
+  }
+
+  Queue& queue_;
+  const CsrMatrix<T>& a_;
+  const View<const T>& b_;
+  const View<T>& x_;
+  const SolveOptions& options_;
+  SolveResult result_;
+  double b_norm_ = 0;
+
+  Buffer<T> r_{queue_, b_.size()};  // the residual
+  View<T> z_ =
+      options_.jacobi ? Buffer<T>{queue_, b_.size()}.slice(0) : r_.slice(0);  // preconditioned
+  Buffer<T> p_{queue_, b_.size()};                                            // the direction
+  Buffer<T> q_{queue_, b_.size()};                                            // A p
+  Scalar<T> norm_{queue_};  // of the true residual at the start of the descent
+  Scalar<T> r_norm_{queue_};
+  Scalar<T> rz_{queue_};
+  Scalar<T> next_rz_{queue_};
+  Scalar<T> alpha_{queue_};
+  Scalar<T> beta_{queue_};
+};
+
+}  // namespace
+
+template <class T>
+SolveResult conjugate_gradients(Queue& queue, const CsrMatrix<T>& a,
+                                const View<const detail::Exactly<T>>& b,
+                                const View<detail::Exactly<T>>& x, const SolveOptions& options) {
+  using detail::concat;
+  if (a.rows() != a.columns() || b.size() != a.rows() || x.size() != a.rows()) {
+    throw InvalidArgument(
+        operation, concat("the matrix is ", a.rows(), " by ", a.columns(), ", b has ", b.size(),
+                          " elements and x has ", x.size(), "; all must be equal"));
+  }
+  if (overlap(b.raw(), x.raw())) throw InvalidArgument(operation, "b and x overlap");
+  if (!(options.tolerance >= 0)) {
+    throw InvalidArgument(operation, concat("the tolerance is ", options.tolerance));
+  }
+  if (const auto row = a.raw().first_zero_on_diagonal; row && options.jacobi) {
+    throw InvalidArgument(operation, concat("Jacobi divides by the diagonal, which is zero in row ",
+                                            *row, ", counting from 0"));
+  }
+  return Solver<T>{queue, a, b, x, options}.solve();
+}
+
+template SolveResult conjugate_gradients(Queue&, const CsrMatrix<float>&, const View<const float>&,
+                                         const View<float>&, const SolveOptions&);
+template SolveResult conjugate_gradients(Queue&, const CsrMatrix<double>&,
+                                         const View<const double>&, const View<double>&,
+                                         const SolveOptions&);
+
+}  // namespace clrt

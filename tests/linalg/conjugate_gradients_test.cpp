@@ -1,0 +1,147 @@
+#include <cmath>
+
+#include "linalg/triplets.hpp"
+
+namespace clrt::test {
+namespace {
+
+class SolveTest : public ShapeTest {
+ protected:
+  /// A chain of springs, fixed at both ends, whose stiffnesses span `decades`.
+  template <class T = double>
+  Triplets<T> springs(std::size_t size, double decades) {
+    Triplets<T> a{size, size};
+    for (std::size_t i = 0; i <= size; ++i) {
+      const double k = std::pow(10, std::uniform_real_distribution{0.0, decades}(random));
+      if (i > 0) a.add(i - 1, i - 1, k);
+      if (i < size) a.add(i, i, k);
+      if (i > 0 && i < size) {
+        a.add(i, i - 1, -k);
+        a.add(i - 1, i, -k);
+      }
+    }
+    return a;
+  }
+
+  /// Solves from `guess`, and leaves the true residual, by the host's arithmetic, in `truth`.
+  template <class T>
+  SolveResult solve(const Triplets<T>& a, double b, const SolveOptions& options = {}, T guess = 0) {
+    const std::vector<T> host_b(a.rows, static_cast<T>(b));
+    const auto x = upload(queue, std::vector<T>(a.rows, guess));
+    SolveResult result =
+        conjugate_gradients(queue, a.upload(queue), upload(queue, host_b), x, options);
+    const std::vector<T> host_x = download(queue, x);
+    solution.assign(host_x.begin(), host_x.end());
+    long double squares = 0;
+    for (const long double y : a.times(host_x)) squares += (y / b - 1) * (y / b - 1);
+    truth = static_cast<double>(std::sqrt(squares / a.rows));
+    EXPECT_EQ(result.history.size(), result.steps + 1);
+    return result;
+  }
+
+  std::vector<double> solution;
+  double truth = 0;
+};
+CLRT_TEST_EACH_SHAPE(SolveTest);
+
+TEST_P(SolveTest, ConvergesAndJacobiHelps) {
+  const auto a = springs(100, 3);
+  const SolveResult plain = solve(a, 1, {.max_steps = 5000});
+  EXPECT_EQ(plain.end, SolveEnd::converged);
+  EXPECT_LE(truth, 1e-8);
+
+  std::vector<double> reported;
+  const SolveResult jacobi =
+      solve(a, 1, {.jacobi = true, .progress = [&](std::uint64_t steps, double residual) {
+                     EXPECT_EQ(steps, reported.size());
+                     reported.push_back(residual);
+                   }});
+  EXPECT_EQ(jacobi.end, SolveEnd::converged);
+  EXPECT_LE(truth, 1e-8);
+  EXPECT_NEAR(jacobi.residual, truth, 1e-9);
+  EXPECT_LT(jacobi.steps, plain.steps);
+  EXPECT_EQ(jacobi.history, reported);
+  EXPECT_DOUBLE_EQ(jacobi.history.front(), 1);
+  EXPECT_GT(jacobi.history[jacobi.steps - 1], 1e-8);
+
+  const std::vector<double> first = solution;
+  EXPECT_EQ(solve(a, 1, {.jacobi = true}).history, jacobi.history);
+  EXPECT_EQ(solution, first);
+}
+
+TEST_P(SolveTest, WorksInFloatAndFromAGuess) {
+  EXPECT_EQ(solve(springs<float>(20, 0.5), 1, {.tolerance = 1e-4}, 3.F).end, SolveEnd::converged);
+  EXPECT_LE(truth, 1.2e-4);
+}
+
+TEST_P(SolveTest, TheScaleOfBDoesNotMatter) {
+  const auto a = springs(30, 1);
+  for (const double b : {1e200, 1e-200}) {
+    EXPECT_EQ(solve(a, b).end, SolveEnd::converged);
+    EXPECT_LE(truth, 1e-8);
+  }
+}
+
+TEST_P(SolveTest, NeverTakesTheRecurrencesWord) {
+  const SolveResult result =
+      solve(springs(200, 4), 1, {.tolerance = 1e-14, .max_steps = 20'000, .jacobi = true});
+  EXPECT_EQ(result.end, SolveEnd::stagnated);
+  EXPECT_LE(std::ranges::min(result.history), 1e-14);
+  EXPECT_GT(truth, 1e-14);
+  EXPECT_NEAR(std::log10(result.residual), std::log10(truth), 1);
+}
+
+TEST_P(SolveTest, StopsAtTheStepLimit) {
+  for (const std::uint64_t limit : {0, 7}) {
+    const SolveResult result = solve(springs(100, 1), 1, {.max_steps = limit});
+    EXPECT_EQ(result.end, SolveEnd::step_limit);
+    EXPECT_EQ(result.steps, limit);
+    EXPECT_NEAR(result.residual, truth, 1e-12 * truth);
+    EXPECT_NEAR(result.history.back(), truth, 1e-9 * truth);
+  }
+}
+
+TEST_P(SolveTest, AZeroBGivesAZeroX) {
+  const SolveResult result = solve(springs(5, 1), 0, {}, 3.0);
+  EXPECT_EQ(result.end, SolveEnd::converged);
+  EXPECT_EQ(result.steps, 0U);
+  EXPECT_EQ(solution, std::vector(5, 0.0));
+}
+
+TEST_P(SolveTest, AnExactSolutionIsNoBreakdown) {
+  Triplets<double> a{4, 4};
+  for (std::size_t i = 0; i < 4; ++i) a.add(i, i, 2);
+  EXPECT_EQ(solve(a, 1, {.tolerance = 0}).end, SolveEnd::converged);
+  EXPECT_EQ(solution, std::vector(4, 0.5));
+}
+
+TEST_P(SolveTest, ANanOrAnIndefiniteMatrixBreaksDownAndLeavesXFinite) {
+  const auto expect_breakdown = [&](const Triplets<double>& a, double b) {
+    EXPECT_EQ(solve(a, b).end, SolveEnd::breakdown);
+    EXPECT_TRUE(std::ranges::all_of(solution, [](double x) { return std::isfinite(x); }));
+  };
+  expect_breakdown(springs(10, 1), NAN);
+  expect_breakdown({10, 10}, 1);
+  for (const double spoiler : {double{NAN}, -3.0, -1e6}) {
+    auto a = springs(10, 0);
+    a.add(0, 0, spoiler);
+    expect_breakdown(a, 1);
+  }
+}
+
+TEST_P(SolveTest, BadInputIsNamed) {
+  Triplets<double> a{3, 3};
+  a.add(0, 0, 1);
+  a.add(2, 2, 1);
+  EXPECT_THAT(error_of<InvalidArgument>([&] { solve(a, 1, {.jacobi = true}); }),
+              mentions("zero in row 1"));
+  EXPECT_THAT(error_of<InvalidArgument>([&] { solve(a, 1, {.tolerance = NAN}); }),
+              mentions("tolerance"));
+  EXPECT_THAT(error_of<InvalidArgument>([&] {
+                solve(Triplets<double>{2, 3}, 1);
+              }),
+              mentions("2 by 3"));
+}
+
+}  // namespace
+}  // namespace clrt::test
