@@ -11,7 +11,9 @@ add_executable(clrt_tool
   key_dictionary.cpp
   key_reader.cpp
   key_warnings.cpp
-  main.cpp)
+  main.cpp
+  solve_command.cpp
+  solve_report.cpp)
 clrt_target_defaults(clrt_tool)
 set_target_properties(clrt_tool PROPERTIES OUTPUT_NAME clrt)
 set_source_files_properties(arguments.cpp PROPERTIES

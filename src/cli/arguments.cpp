@@ -2,9 +2,11 @@
 #include "cli/arguments.hpp"
 
 #include <CLI/CLI.hpp>
+#include <filesystem>
 
 #include "io/csv_scanner.hpp"
 #include "io/file_error.hpp"
+#include "io/number.hpp"
 #include "io/text.hpp"
 #include "io/utf8.hpp"
 
@@ -23,6 +25,12 @@ void add_device_option(CLI::App& app, std::string& selector) {
   app.add_option("--device", selector,
                  "gpu, cpu, an index or part of a name (default: CLRT_DEVICE, else the best)")
       ->type_name("DEVICE");
+}
+
+void add_device_group(CLI::App& command, std::string& selector, std::string& trace_file) {
+  command.option_defaults()->group("Device");
+  add_device_option(command, selector);
+  command.add_option("--trace", trace_file, "Write a Chrome trace")->type_name("FILE");
 }
 
 /// Each list is one CSV record, so that quotes protect a comma inside a name.
@@ -75,10 +83,7 @@ class JoinArguments {
         ->type_name("FILE");
     add_key_options();
     add_file_options();
-    command_.option_defaults()->group("Device");
-    add_device_option(command_, device_selector);
-    command_.add_option("--trace", options_.device.trace_file, "Write a Chrome trace")
-        ->type_name("FILE");
+    add_device_group(command_, device_selector, options_.device.trace_file);
     command_.add_flag("--stats", options_.stats, "Report the device, row counts, times and rate");
   }
 
@@ -158,10 +163,105 @@ class JoinArguments {
   bool no_header_ = false;
 };
 
+double parse_tolerance(const std::string& word) {
+  const auto tolerance = io::parse_real(word);
+  if (tolerance && *tolerance > 0 && *tolerance < 1) return *tolerance;
+  throw UsageError("--tol takes a number above 0 and below 1, not " + io::quote(word));
+}
+
+std::uint64_t parse_step_limit(const std::string& word) {
+  const auto steps = io::parse_whole_number(word);
+  if (steps && *steps > 0) return *steps;
+  throw UsageError("--max-iter takes a whole number from 1, not " + io::quote(word));
+}
+
+/// Whether two outputs, which need not exist yet, would replace each other or run together.
+bool is_same_output(const std::string& first, const std::string& second) {
+  const auto resolve = [](const std::string& name) {
+    std::error_code error;
+    const auto path = std::filesystem::absolute(name == "-" ? "/dev/stdout" : name);
+    const auto resolved = std::filesystem::weakly_canonical(path, error);
+    return error ? path : resolved;
+  };
+  return resolve(first) == resolve(second) && resolve(first) != "/dev/null";
+}
+
+/// Declares `clrt solve`, and turns what was given into options.
+class SolveArguments {
+ public:
+  SolveArguments(CLI::App& app, std::string& device_selector)
+      : command_(
+            *app.add_subcommand("solve", "Solve A x = b for a symmetric positive definite A")) {
+    command_.add_option("MATRIX", options_.matrix, "A, as a Matrix Market file, or -")
+        ->required()
+        ->type_name("FILE");
+    add_file_options();
+    add_solver_options();
+    add_device_group(command_, device_selector, options_.device.trace_file);
+  }
+
+  SystemOptions options(const std::string& device_selector) const {
+    SystemOptions options = options_;
+    options.device.selector = device_selector;
+    options.jacobi = !no_jacobi_;
+    if (command_.count("--tol") > 0) options.tolerance = parse_tolerance(tolerance_);
+    if (command_.count("--max-iter") > 0) options.max_steps = parse_step_limit(step_limit_);
+    if (command_.count("--rhs") > 0) options.right_hand_side = right_hand_side_;
+    if (command_.count("--history") > 0) options.history = history_;
+    check_files(options);
+    return options;
+  }
+
+ private:
+  void add_file_options() {
+    command_.option_defaults()->group("Files");
+    command_
+        .add_option("--rhs", right_hand_side_, "b, as a Matrix Market file (default: all ones)")
+        ->type_name("FILE");
+    command_.add_option("-o,--output", options_.output, "Write x to this file, only on success")
+        ->type_name("FILE");
+    command_
+        .add_option("--history", history_, "Write each step's residual as CSV, even on failure")
+        ->type_name("FILE");
+  }
+
+  void add_solver_options() {
+    command_.option_defaults()->group("Conjugate gradients");
+    command_.add_option("--tol", tolerance_, "The goal for |b - A x| / |b| (default: 1e-8)")
+        ->type_name("NUMBER");
+    command_
+        .add_option("--max-iter", step_limit_, "The most steps (default: 10 a row, at least 1000)")
+        ->type_name("N");
+    command_.add_flag("--no-jacobi", no_jacobi_, "Do not precondition with the diagonal");
+  }
+
+  static void check_files(const SystemOptions& options) {
+    if (options.matrix == "-" && options.right_hand_side == "-") {
+      throw UsageError("only one of the matrix and --rhs can be standard input");
+    }
+    if (options.right_hand_side == "") throw UsageError("--rhs needs a file name");
+    if (options.output.empty()) throw UsageError("--output needs a file name");
+    if (!options.history) return;
+    if (options.history->empty()) throw UsageError("--history needs a file name");
+    if (is_same_output(*options.history, options.output)) {
+      throw UsageError("x and the history would go to the same place; give --output another file");
+    }
+  }
+
+  CLI::App& command_;
+  SystemOptions options_;
+  std::string right_hand_side_;
+  std::string history_;
+  std::string tolerance_;
+  std::string step_limit_;
+  bool no_jacobi_ = false;
+};
+
 }  // namespace
 
 Command parse_arguments(int argc, const char* const* argv) {
-  CLI::App app{"Joins files on a GPU, or on any other OpenCL device.", "clrt"};
+  CLI::App app{"Joins files and solves sparse systems on a GPU, or on any other OpenCL device.",
+               "clrt"};
   app.set_version_flag("--version", std::string{"clrt " CLRT_VERSION});
   app.require_subcommand(0, 1);
   std::string selector;
@@ -169,6 +269,7 @@ Command parse_arguments(int argc, const char* const* argv) {
 
   add_device_option(*app.add_subcommand("devices", "List the OpenCL devices"), selector);
   JoinArguments join{app, selector};
+  SolveArguments solve{app, selector};
 
   try {
     app.parse(argc, argv);
@@ -181,7 +282,8 @@ Command parse_arguments(int argc, const char* const* argv) {
   }
   if (app.got_subcommand("devices")) return DevicesOptions{selector};
   if (app.got_subcommand("join")) return join.options(selector);
-  throw UsageError("name a command: devices or join");
+  if (app.got_subcommand("solve")) return solve.options(selector);
+  throw UsageError("name a command: devices, join or solve");
 }
 
 }  // namespace clrt::cli

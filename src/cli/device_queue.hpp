@@ -14,6 +14,11 @@ inline Queue open_queue(const DeviceOptions& options) {
       Context{ContextOptions{.device = options.selector, .trace_file = options.trace_file}}};
 }
 
+/// For a report: the name, the kind and the platform.
+inline std::string describe(const Device& device) {
+  return device.name + " (" + std::string{to_string(device.type)} + ", " + device.platform + ')';
+}
+
 /// Where the trace went and what took the time. Empty if the work was not traced.
 inline std::string trace_report(Queue& queue) {
   const Context& context = queue.context();

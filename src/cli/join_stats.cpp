@@ -4,6 +4,8 @@
 #include <sstream>
 #include <string>
 
+#include "cli/device_queue.hpp"
+
 namespace clrt::cli {
 namespace {
 
@@ -29,8 +31,7 @@ std::ostream& operator<<(std::ostream& stream, const JoinStats& stats) {
   const std::size_t rows = stats.left_rows + stats.right_rows;
   const double total =
       stats.read_seconds + stats.key_seconds + stats.join_seconds + stats.write_seconds;
-  return stream << "device: " << stats.device.name << " (" << to_string(stats.device.type) << ", "
-                << stats.device.platform << ")\n"
+  return stream << "device: " << describe(stats.device) << '\n'
                 << "rows:   " << stats.left_rows << " left, " << stats.right_rows << " right, "
                 << stats.joined_rows << " joined\n"
                 << "keys:   " << stats.key_encoding << '\n'

@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/devices_command.hpp"
 #include "cli/join_command.hpp"
+#include "cli/solve_command.hpp"
 #include "io/output_file.hpp"
 
 namespace clrt::cli {

@@ -1,6 +1,7 @@
 // What the command line asks for, with no trace of the parser.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
@@ -40,11 +41,26 @@ struct JoinOptions {
   DeviceOptions device;
 };
 
+/// The linear system of `clrt solve`, and how to solve it.
+struct SystemOptions {
+  std::string matrix;
+  /// By default, all ones.
+  std::optional<std::string> right_hand_side;
+
+  double tolerance = 1e-8;
+  std::optional<std::uint64_t> max_steps;
+  bool jacobi = true;
+
+  std::string output = "-";
+  std::optional<std::string> history;
+  DeviceOptions device;
+};
+
 /// The text of --help or --version.
 struct Information {
   std::string text;
 };
 
-using Command = std::variant<Information, DevicesOptions, JoinOptions>;
+using Command = std::variant<Information, DevicesOptions, JoinOptions, SystemOptions>;
 
 }  // namespace clrt::cli

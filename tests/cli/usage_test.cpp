@@ -30,6 +30,16 @@ TEST_F(Usage, AWrongCommandLineExitsWith2AndNamesTheFault) {
       {"join a b --on k --key-type date", "--key-type"},
       {"join a b --on k --delimiter ab", "--delimiter takes"},
       {"join - - --on k", "only one"},
+      {"solve", "MATRIX"},
+      {"solve a --tol 0", "--tol takes"},
+      {"solve a --tol 1e8", "--tol takes"},
+      {"solve a --tol nan", "--tol takes"},
+      {"solve a --max-iter=-1", "--max-iter takes"},
+      {"solve a --max-iter 0", "--max-iter takes"},
+      {"solve - --rhs -", "only one"},
+      {"solve a --history ''", "--history needs a file name"},
+      {"solve a --history -", "the same place"},
+      {"solve a --history x -o ./x", "the same place"},
   };
   for (const auto& [arguments, fault] : cases) {
     const Outcome outcome = shell("clrt " + arguments);
@@ -48,7 +58,8 @@ TEST_F(Usage, DevicesMarksTheChosenOne) {
 TEST_F(Usage, AnUnknownDeviceIsAFailureThatListsTheOthers) {
   for (const char* command :
        {"clrt join a b --on k --device abacus", "clrt --device abacus join a b --on k",
-        "CLRT_DEVICE=abacus clrt join a b --on k", "clrt devices --device abacus"}) {
+        "CLRT_DEVICE=abacus clrt join a b --on k", "clrt devices --device abacus",
+        "clrt solve a --device abacus"}) {
     const Outcome outcome = shell(command);
     EXPECT_EQ(outcome.status, 1) << command;
     EXPECT_TRUE(contains(outcome.err, "'abacus'"));

@@ -1,0 +1,107 @@
+#include "cli/solve_command.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "cli/device_queue.hpp"
+#include "cli/solve_report.hpp"
+#include "clrt/linalg/conjugate_gradients.hpp"
+#include "clrt/runtime/transfer.hpp"
+#include "io/file_error.hpp"
+#include "io/matrix_market.hpp"
+#include "io/number.hpp"
+#include "io/progress.hpp"
+
+namespace clrt::cli {
+namespace {
+
+struct Solution {
+  SolveResult result;
+  std::vector<double> x;
+};
+
+/// The library checks this too, but it counts rows from 0 and knows neither the file nor the flag.
+void require_full_diagonal(const std::string& name, const io::SymmetricMatrix& a) {
+  std::vector<bool> filled(a.size);
+  for (std::size_t i = 0; i < a.values.size(); ++i) {
+    if (a.rows[i] == a.columns[i]) filled[a.rows[i]] = true;
+  }
+  const auto gap = std::find(filled.begin(), filled.end(), false);
+  if (gap == filled.end()) return;
+  throw io::FileError(name,
+                      "the diagonal is zero in row " + std::to_string(gap - filled.begin() + 1) +
+                          ", so the matrix is not positive definite and the Jacobi "
+                          "preconditioner cannot be used; to try without it, add --no-jacobi");
+}
+
+io::SymmetricMatrix read_matrix(const SystemOptions& options) {
+  const io::TextFile file = io::read_text_file(options.matrix);
+  io::SymmetricMatrix a = io::read_symmetric_matrix(file);
+  if (options.jacobi) require_full_diagonal(file.name, a);
+  return a;
+}
+
+Solution solve(Queue& queue, const io::SymmetricMatrix& a, const std::vector<double>& b,
+               const SystemOptions& options) {
+  using namespace std::chrono_literals;
+  io::StatusLine status;
+  const auto show_progress = [&](std::uint64_t steps, double residual) {
+    if (status.is_due()) status.show(progress_text(steps, residual, options.tolerance), 100ms);
+  };
+  const auto matrix =
+      CsrMatrix<double>::from_triplets(queue, a.size, a.size, a.rows, a.columns, a.values);
+  const Buffer<double> x = upload(queue, std::vector<double>(a.size));
+  SolveResult result = conjugate_gradients(queue, matrix, upload(queue, b), x,
+                                           {.tolerance = options.tolerance,
+                                            .max_steps = options.max_steps,
+                                            .jacobi = options.jacobi,
+                                            .progress = show_progress});
+  return {std::move(result), download(queue, x)};
+}
+
+void write_history(io::OutputFile& output, const std::vector<double>& history) {
+  try {
+    output.write("step,relative_residual\n");
+    for (std::size_t step = 0; step < history.size(); ++step) {
+      output.write(std::to_string(step) + ',' + io::format_real(history[step]) + '\n');
+    }
+    output.commit();
+  } catch (const io::ClosedPipe&) {
+    return;  // Its reader has enough, but x and the exit status are still to come.
+  }
+}
+
+}  // namespace
+
+void run(const SystemOptions& options) {
+  // As in a join: the driver first, then the outputs, and only then the long work.
+  Queue queue = open_queue(options.device);
+  io::OutputFile output{options.output};
+  std::optional<io::OutputFile> history;
+  if (options.history) history.emplace(*options.history);
+
+  const io::SymmetricMatrix a = read_matrix(options);
+  const std::vector<double> b =
+      options.right_hand_side
+          ? io::read_right_hand_side(io::read_text_file(*options.right_hand_side), a.size)
+          : std::vector<double>(a.size, 1);
+  const auto [result, x] = solve(queue, a, b, options);
+
+  // Whatever else can fail comes before x is committed.
+  if (history) write_history(*history, result.history);
+  const std::string trace = trace_report(queue);
+  const bool converged = result.end == SolveEnd::converged;
+  if (converged) {
+    io::write_vector(output, x);
+    output.commit();
+  }
+  std::cerr << solve_report(queue.context().device(), a, result, x) << trace;
+  if (!converged) throw std::runtime_error(failure_text(result, options.tolerance));
+}
+
+}  // namespace clrt::cli
