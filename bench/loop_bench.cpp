@@ -2,16 +2,14 @@
 #include <CL/cl.h>
 
 #include <array>
-#include <vector>
+#include <memory>
 
 #include "harness.hpp"
 
 namespace bench {
 namespace {
 
-constexpr const char* source = R"(
-#include <clrt/flow/step.cl>
-
+const std::string plain_source = R"(
 // state[0] walks, state[1] is its target, and state[2] is the flag of the plain kernel.
 bool advance(global uint* state) {
   return get_local_id(0) == 0 && (state[0] = state[0] * 1664525u + 1013904223u) == state[1];
@@ -20,6 +18,10 @@ bool advance(global uint* state) {
 kernel void plain(global uint* state) {
   if (advance(state)) state[2] = 1;
 }
+)";
+
+const std::string source = plain_source + R"(
+#include <clrt/flow/step.cl>
 
 kernel void guarded(CLRT_STEP, global uint* state) {
   CLRT_STEP_GUARD;
@@ -45,12 +47,35 @@ const clrt::Range one_group = clrt::Range{work_items}.in_groups_of(work_items);
 /// A generator of full period, so the walk meets its target exactly once.
 std::uint32_t next(std::uint32_t value) { return value * 1664525U + 1013904223U; }
 
+/// The plain kernel through OpenCL alone, with its argument set once.
+class RawKernel {
+ public:
+  RawKernel(const clrt::Context& context, cl_mem state) {
+    const char* text = plain_source.c_str();
+    cl_program program = clCreateProgramWithSource(context.native(), 1, &text, nullptr, nullptr);
+    clBuildProgram(program, 0, nullptr, "", nullptr, nullptr);
+    kernel_.reset(clCreateKernel(program, "plain", nullptr));
+    clReleaseProgram(program);
+    clSetKernelArg(kernel_.get(), 0, sizeof(cl_mem), &state);
+  }
+
+  /// Returns whether it worked, and so whether all before it did.
+  bool launch(cl_command_queue queue) const {
+    return clEnqueueNDRangeKernel(queue, kernel_.get(), 1, nullptr, &work_items, &work_items, 0,
+                                  nullptr, nullptr) == CL_SUCCESS;
+  }
+
+ private:
+  std::unique_ptr<_cl_kernel, cl_int (*)(cl_kernel)> kernel_{nullptr, clReleaseKernel};
+};
+
 struct Walk {
   Run& run;
   clrt::Program program;
   clrt::Buffer<std::uint32_t> state;
   std::uint64_t steps;
   std::uint32_t start = 0;
+  RawKernel raw{run.context, state.native()};
 };
 
 /// `loop(walk)` returns the number of steps that it ran. The time reported is that of one step.
@@ -83,20 +108,13 @@ std::uint64_t blocking_read(Walk& walk) {
 
 /// The floor: the driver's launch call and nothing else, told in advance how many steps to run.
 std::uint64_t launch_only(Walk& walk) {
-  const clrt::Kernel plain = walk.program.kernel("plain");
-  plain(walk.run.queue, one_group, walk.state);  // sets the argument
   cl_command_queue queue = walk.run.queue.native();
-  cl_kernel kernel = plain.native();
-  std::uint64_t steps = 1;
-  while (steps < walk.steps &&
-         clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &work_items, &work_items, 0, nullptr,
-                                nullptr) == CL_SUCCESS) {
-    ++steps;
-  }
+  std::uint64_t steps = 0;
+  while (steps < walk.steps && walk.raw.launch(queue)) ++steps;
   return steps;
 }
 
-/// The same through libclrt, which checks and sets the arguments each time.
+/// The same through libclrt, which checks the arguments each time.
 std::uint64_t checked_launch(Walk& walk) {
   const clrt::Kernel plain = walk.program.kernel("plain");
   for (std::uint64_t i = 0; i < walk.steps; ++i) plain(walk.run.queue, one_group, walk.state);

@@ -14,32 +14,18 @@
 #ifndef CLRT_FLOW_STEP_CL
 #define CLRT_FLOW_STEP_CL
 
-// Only the guard uses this parameter, so a kernel that leaves the guard out does not compile.
-// clang-format off
-#define CLRT_MUST_USE(parameter)                             \
-  _Pragma("clang diagnostic push")                           \
-  _Pragma("clang diagnostic error \"-Wunused-parameter\"")   \
-  parameter,                                                 \
-  _Pragma("clang diagnostic pop")
-// clang-format on
+#define CLRT_STEP global uint *clrt_flag, ulong clrt_step
 
-#define CLRT_STEP \
-  CLRT_MUST_USE(global uint* begin_the_kernel_with_CLRT_STEP_GUARD) ulong2 clrt_steps
-
-#define CLRT_STEP_GUARD                                                 \
-  global uint* const clrt_flag = begin_the_kernel_with_CLRT_STEP_GUARD; \
-  local uint* const clrt_stops = 0;                                     \
-  const ulong clrt_step = clrt_steps.x;                                 \
-  (void)clrt_stops;                                                     \
+// A kernel that takes CLRT_STEP begins with this, or the program is refused.
+#define CLRT_STEP_GUARD             \
+  local uint* const clrt_stops = 0; \
   if (clrt_is_past_the_stop(clrt_flag, clrt_step)) return
 
-#define CLRT_FUSED_STEPS \
-  CLRT_MUST_USE(global uint* write_the_step_inside_CLRT_EACH_STEP) ulong2 clrt_steps
+#define CLRT_FUSED_STEPS global uint *clrt_flag, ulong2 clrt_steps  // the first, and their number
 
 // Stands once, at the kernel's top level. Its body may `continue`, but not `break` or `return`.
 // Each step sees all that the step before wrote.
 #define CLRT_EACH_STEP                                                        \
-  global uint* const clrt_flag = write_the_step_inside_CLRT_EACH_STEP;        \
   local uint clrt_stops[2];                                                   \
   for (ulong clrt_step = clrt_begin_steps(clrt_flag, clrt_steps, clrt_stops); \
        clrt_next_step(clrt_step, clrt_steps, clrt_stops); ++clrt_step)

@@ -2,7 +2,8 @@
 
 #define ITEMS (TILE / GROUP_SIZE)
 
-// For each element `i`: computes the host's RESULT, makes its STORE, and accumulates.
+// For each element, runs the host's programs: COMPUTE, ACCUMULATE and OUTPUT. A pass that only
+// reduces has empty ones for the first and the last.
 GROUP_KERNEL void elementwise(CLRT_STEP, global Real* restrict partials, ulong size OPERANDS) {
   CLRT_STEP_GUARD;
   local SumTable table;
@@ -17,7 +18,9 @@ GROUP_KERNEL void elementwise(CLRT_STEP, global Real* restrict partials, ulong s
     for (uint k = 0; k < ITEMS; ++k) {
       const ulong i = first + tile_place(k, ITEMS);
       if (i < size) {
-        const Real result = results[k] = RESULT;
+        uint top = 0;
+        COMPUTE;
+        const Real result = results[k] = top != 0 ? stack[--top] : 0;
         ACCUMULATE;
       }
     }
@@ -25,7 +28,9 @@ GROUP_KERNEL void elementwise(CLRT_STEP, global Real* restrict partials, ulong s
     for (uint k = 0; k < ITEMS; ++k) {
       const ulong i = first + tile_place(k, ITEMS);
       const Real result = results[k];
-      if (i < size) STORE;
+      if (i < size) {
+        OUTPUT;
+      }
     }
   }
   store_partials(sums, &table, partials);

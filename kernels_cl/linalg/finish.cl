@@ -18,6 +18,7 @@ GROUP_KERNEL void finish(CLRT_STEP, global const Real* restrict partials, uint g
   if (item() == 0) {
     UNROLL
     for (int k = 0; k < SUMS; ++k) sums[k] = table.rows[k][0];
+    uint top = 0;
     STATEMENTS;
   }
 }

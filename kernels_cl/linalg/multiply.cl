@@ -60,6 +60,7 @@ GROUP_KERNEL void multiply(CLRT_STEP, global Real* restrict partials,
         result += products[spread(entry)];
       }
       y[i] = result;
+      uint top = 0;
       ACCUMULATE;
     }
   }

@@ -1,23 +1,18 @@
 // Reductions in a fixed order, with no atomics, so that each run gives the same bits. The kernel
 // that makes a vector also sums over it, and leaves partials[sum][group] for finish.cl.
 //
-// The host writes these macros for each call, from its expressions:
-//
-//   Real            float or double
-//   SUMS            the number of running sums: one for a dot product, three for a norm
-//   OPERANDS        the kernel's last parameters: the vectors, scalars and numbers that it names
-//   OPEN_OPERANDS   adds the vectors' offsets, and loads the scalars
-//   ACCUMULATE      adds element `i` to `sums`; `result` is what the kernel has just made there
+// The host defines SUMS, their number (one for a dot product, three for a norm), and ACCUMULATE,
+// the program that adds an element to them.
 #ifndef CLRT_LINALG_SUMS_CL
 #define CLRT_LINALG_SUMS_CL
 
 #include "clrt/flow/step.cl"
+#include "clrt/linalg/expressions.cl"
 #include "clrt/primitives/group.cl"
 
 // A norm keeps the squares of small, ordinary and large elements apart, each kind scaled into a
 // range where sums of squares are safe. The idea is J. L. Blue's (ACM TOMS 4, 1978).
 #if REAL_BYTES == 8
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define SMALL 0x1p-400
 #define LARGE 0x1p+400
 #define SMALL_SCALE 0x1p+700
@@ -38,10 +33,10 @@ void add_square(Real sums[3], Real x) {
   sums[2] += large ? x * x : 0;
 }
 
-Real norm_of(Real small, Real ordinary, Real large) {
-  if (small == 0 && large == 0) return sqrt(ordinary);
-  return hypot(hypot(sqrt(small) * (1 / SMALL_SCALE), sqrt(ordinary)),
-               sqrt(large) * (1 / LARGE_SCALE));
+Real norm_of(const Real sums[3]) {
+  if (sums[0] == 0 && sums[2] == 0) return sqrt(sums[1]);
+  return hypot(hypot(sqrt(sums[0]) * (1 / SMALL_SCALE), sqrt(sums[1])),
+               sqrt(sums[2]) * (1 / LARGE_SCALE));
 }
 
 // An array cannot be empty.

@@ -14,8 +14,8 @@ namespace {
 using namespace std::chrono_literals;
 
 /// Long enough to hide a read of the flag, and short enough that nobody notices the overshoot.
-constexpr std::chrono::duration<double> batch_time = 1ms;
-constexpr std::uint64_t steps_between_polls = 32;
+constexpr std::chrono::duration<double> batch_time = 4ms;
+constexpr std::uint64_t steps_before_poll = 32;
 
 /// The size that would have taken `batch_time`, where `steps` took `elapsed`. It at most doubles,
 /// so that a short loop overshoots by few steps.
@@ -80,9 +80,9 @@ void Loop::enqueue_steps(std::uint64_t count) {
   }
 }
 
-/// Where the device keeps up with the host, the last batch's flag arrives early in this one.
+/// Where the device keeps up with the host, the last batch's flag has arrived early in this one.
 bool Loop::must_end_batch(std::uint64_t steps_in_batch) const {
-  if (steps_in_batch % steps_between_polls == steps_between_polls - 1 && batch_ != 0 &&
+  if (steps_in_batch == steps_before_poll && batch_ != 0 &&
       flag_readback_.event(batch_ - 1).done() && steps_at_stop(batch_ - 1)) {
     return true;
   }
@@ -118,6 +118,11 @@ std::optional<LoopEnd> Loop::reason_to_end() const {
   if (options_.cancel != nullptr && *options_.cancel) return LoopEnd::cancelled;
   if (options_.timeout && Clock::now() - start_ >= *options_.timeout) return LoopEnd::timeout;
   return {};
+}
+
+Loop& Loop::of(const Step& step) {
+  require_current(step, "record a step");
+  return *step.loop_;
 }
 
 RawView Loop::slot(const std::shared_ptr<Recorder>& recorder, const Step& step) {

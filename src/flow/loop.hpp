@@ -20,7 +20,7 @@ class Recorder;
 /// looks at a batch's flag only once the next batch is enqueued, so the device never runs dry.
 class Loop {
  public:
-  static constexpr std::uint64_t largest_batch = 1024;
+  static constexpr std::uint64_t largest_batch = 2048;
   static constexpr std::uint64_t largest_fused_batch = 65536;
 
   /// A `fused` body gets a whole batch as one Step.
@@ -30,7 +30,8 @@ class Loop {
 
   LoopResult run();
 
-  static Loop& of(const Step& step) noexcept { return *step.loop_; }
+  /// Throws unless `step` is being enqueued.
+  static Loop& of(const Step& step);
   Queue& queue() const noexcept { return queue_; }
   /// The step's place in a recorder, which this loop serves from then on.
   RawView slot(const std::shared_ptr<Recorder>& recorder, const Step& step);

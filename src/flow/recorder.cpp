@@ -6,7 +6,6 @@
 #include "flow/loop.hpp"
 #include "runtime/arithmetic.hpp"
 #include "runtime/device_commands.hpp"
-#include "runtime/restrictions.hpp"
 #include "runtime/views.hpp"
 
 namespace clrt::detail {
@@ -18,22 +17,12 @@ constexpr std::size_t ring_bytes = 1 * mib;
 
 Recorder::Recorder(Queue& queue, std::size_t size, std::size_t element_size, std::uint64_t period,
                    RawReader reader)
-    : context_(queue.context()),
-      size_(size),
+    : size_(size),
       capacity_(std::clamp<std::size_t>(ring_bytes / element_size / size, 1, Loop::largest_batch)),
       period_(period),
       reader_(std::move(reader)),
       ring_(allocate(queue, capacity_ * size, element_size)),
       readback_(queue.context(), ring_.bytes()) {}
-
-Loop& Recorder::loop_of(const Step& step) const {
-  const StepGuard current = current_step(context_);
-  if (current.flag != step.flag || current.first != step.first) {
-    throw InvalidArgument("record a step",
-                          "a step is valid only during its own call, and on the log's context");
-  }
-  return Loop::of(step);
-}
 
 RawView Recorder::slot(std::size_t batch, std::uint64_t step) {
   std::vector<std::uint64_t>& steps = steps_[batch % 2];
@@ -66,12 +55,12 @@ std::shared_ptr<Recorder> make_recorder(Queue& queue, std::size_t size, std::siz
 }
 
 RawView record_slot(const std::shared_ptr<Recorder>& recorder, const Step& step) {
-  return recorder->loop_of(step).slot(recorder, step);
+  return Loop::of(step).slot(recorder, step);
 }
 
 void record_copy(const std::shared_ptr<Recorder>& recorder, const Step& step, const RawView& view) {
   if (!recorder->is_due(step.index())) return;
-  Loop& loop = recorder->loop_of(step);
+  Loop& loop = Loop::of(step);
   require_same_size("take a snapshot", view.size, recorder->size());
   driver_copy_aside(loop.queue(), view, loop.slot(recorder, step));
 }

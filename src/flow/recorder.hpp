@@ -17,9 +17,6 @@ class Recorder {
   Recorder(Queue& queue, std::size_t size, std::size_t element_size, std::uint64_t period,
            RawReader reader);
 
-  /// The loop that `step` belongs to. Throws unless that step is being enqueued on this context.
-  Loop& loop_of(const Step& step) const;
-
   std::size_t size() const noexcept { return size_; }
   bool is_due(std::uint64_t step) const noexcept { return (step + 1) % period_ == 0; }
   /// The same slot for each call within a step.
@@ -34,7 +31,6 @@ class Recorder {
   void reset() noexcept;
 
  private:
-  const Context context_;
   const std::size_t size_;  // of a record, in elements
   const std::size_t capacity_;
   const std::uint64_t period_;

@@ -31,12 +31,15 @@ bool worth_partitioning(const Profile& profile, const Layout& layout, std::size_
 Runs make_runs(Queue& queue, const Layout& layout, const RawView& keys) {
   const Profile& profile = profile_of(queue.context());
   const Tiling tiling{profile, layout.key_bytes};
+  const std::size_t warps_in_group = profile.group_size / profile.warp_size;
   Runs runs{
       .keys = keys, .slices = tiling.tile / tiling.run, .tiles = divide_up(keys.size, tiling.tile)};
 
   if (worth_partitioning(profile, layout, keys.size)) {
-    // The keys stream through the same cache as the slice.
-    const std::size_t needed = divide_up(layout.bytes(), profile.cache_bytes / 2);
+    // The slices that the running warps are in, and the next, must fit the cache together.
+    const std::size_t warps = profile.resident_groups * warps_in_group;
+    const std::size_t needed =
+        divide_up(layout.bytes() + layout.bytes() / runs.tiles * warps, profile.cache_bytes);
     runs.slices = std::min(std::max(runs.slices, needed), max_slices);
     runs.keys = allocate(queue, runs.tiles * tiling.tile, layout.key_bytes).slice(0, keys.size);
     runs.origins = {queue, runs.tiles * tiling.tile};
@@ -47,7 +50,7 @@ Runs make_runs(Queue& queue, const Layout& layout, const RawView& keys) {
     library_kernel(queue, module, "partition_tiles")(
         queue, runs.tiles, keys, layout.shape, runs.slices, runs.keys, runs.origins, runs.bounds);
   }
-  runs.groups = divide_up(runs.tiles * runs.slices, profile.group_size / profile.warp_size);
+  runs.groups = divide_up(runs.tiles * runs.slices, warps_in_group);
   return runs;
 }
 

@@ -1,5 +1,6 @@
 #include "clrt/linalg/expression.hpp"
 
+#include <algorithm>
 #include <iterator>
 
 namespace clrt {
@@ -9,20 +10,23 @@ using detail::Term;
 using detail::Terms;
 
 Terms infix(Expression& left, const char* symbol, Expression& right) {
-  return join(std::move(left.terms), std::move(right.terms), {Term::infix, symbol});
+  std::ranges::move(right.terms, std::back_inserter(left.terms));
+  left.terms.push_back({Term::infix, symbol});
+  return std::move(left.terms);
 }
 
 Terms prefix(const char* symbol, Terms& operand) {
-  return join(std::move(operand), {}, {Term::prefix, symbol});
+  operand.push_back({Term::prefix, symbol});
+  return std::move(operand);
 }
 
 }  // namespace
 
-Terms detail::join(Terms left, Terms right, Term last) {
-  left.reserve(left.size() + right.size() + 1);
-  std::move(right.begin(), right.end(), std::back_inserter(left));
-  left.push_back(std::move(last));
-  return left;
+Terms detail::leaf(Term term) {
+  Terms terms;
+  terms.reserve(4);  // most statements are no longer
+  terms.push_back(std::move(term));
+  return terms;
 }
 
 Expression operator+(Expression left, Expression right) {
@@ -47,7 +51,8 @@ Condition operator>=(Expression left, Expression right) { return {infix(left, ">
 Condition operator!(Condition operand) { return {prefix("!", operand.terms)}; }
 
 Statement stop_if(Condition condition) {
-  return {join(std::move(condition.terms), {}, {Term::stop})};
+  condition.terms.push_back({Term::stop});
+  return {std::move(condition.terms)};
 }
 
 }  // namespace clrt

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clrt/runtime/argument.hpp"
@@ -9,20 +10,18 @@
 
 namespace clrt::detail {
 
-/// What the generated part of one kernel names. Each function returns OpenCL C for its operand.
-/// Values stay arguments, so a kernel is compiled once for each shape of expression.
-/// It refers to its arguments, which must outlast the launch.
+/// The operands of one kernel, as linalg/expressions.cl describes them. Each function returns the
+/// operand's number. It refers to its arguments, which must outlast the launch.
 class Operands {
  public:
-  std::string number(const double& value);
-  std::string scalar(const RawView& view);
-  /// What stands before the value that the scalar gets.
-  std::string assignment_to(const RawView& view);
-  /// Element `i`.
-  std::string element(const RawView& view, Access access = Access::read);
+  Operands() { operands_.reserve(8); }
 
-  /// Defines OPERANDS and OPEN_OPERANDS: see linalg/sums.cl.
-  void define_macros(std::string& source) const;
+  std::size_t number(const double& value);
+  std::size_t scalar(const RawView& view, Access access) { return find(view, true, access); }
+  std::size_t vector(const RawView& view, Access access) { return find(view, false, access); }
+
+  /// Defines EACH_OPERAND.
+  void define_macro(std::string& source) const;
   void append_arguments(std::vector<Argument>& arguments) const;
 
  private:
@@ -33,16 +32,12 @@ class Operands {
     bool written;
   };
 
-  std::string name_of(const RawView& view, bool is_scalar, Access access);
+  std::size_t find(const RawView& view, bool is_scalar, Access access);
 
   std::vector<Operand> operands_;
 };
 
-/// Appends the parts to `text`. Unlike `concat`, it is fast enough for every launch.
-template <class... Parts>
-std::string& append(std::string& text, const Parts&... parts) {
-  ((text += parts), ...);
-  return text;
-}
+/// Appends `opening`, such as "LOAD(", then the number and a closing parenthesis.
+void add_word(std::string& program, std::string_view opening, std::size_t number);
 
 }  // namespace clrt::detail

@@ -60,7 +60,7 @@ std::unique_ptr<Block> create_block(const Context& context, std::size_t bytes, s
   block->memory = own(clCreateBuffer(state.handle.get(), flags, bytes, host, &status));
   check(status, operation);
   block->bytes = bytes;
-  state.tally.add(&Counters::allocations);
+  block->serial = state.tally.add(&Counters::allocations);
   return block;
 }
 
@@ -74,12 +74,13 @@ RawView allocate(Queue& queue, std::size_t size, std::size_t element_size) {
       const cl_uchar zero = 0;
       return clEnqueueFillBuffer(native, block->memory.get(), &zero, 1, 0, 1, 0, nullptr, event);
     };
-    block->history.record(Access::write,
+    block->history.record(Access::write, state.timeline(),
                           state.submit({CommandKind::bookkeeping, operation}, touch));
     return block;
   };
   Pool& pool = state_of(queue.context()).device_pool;
-  auto block = pool.acquire(checked_bytes(size, element_size), state.timeline(), std::ref(create));
+  auto block =
+      pool.acquire(checked_bytes(size, element_size), state.timeline().get(), std::ref(create));
   return {std::make_shared<Allocation>(queue.context(), std::move(block), &pool), 0, size,
           element_size};
 }

@@ -8,11 +8,8 @@ namespace clrt {
 namespace {
 
 bool is_identifier(std::string_view text) {
-  const auto is_letter = [](char c) {
-    return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-  };
-  return !text.empty() && is_letter(text.front()) &&
-         std::ranges::all_of(text, [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
+  return !text.empty() && text.front() > '9' &&
+         std::ranges::all_of(text, detail::is_word_character);
 }
 
 /// Whether the text, as the rest of a #define, would reach into the lines after it.

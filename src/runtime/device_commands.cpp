@@ -28,7 +28,7 @@ void driver_copy(Queue& queue, const RawView& source, const RawView& destination
 }
 
 void driver_copy_aside(Queue& queue, const RawView& source, const RawView& destination) {
-  const StepGuard step = current_step(queue.context());
+  const StepGuard step = current_step();
   submit_copy(queue, source, destination, step.flag != nullptr ? &step : nullptr);
 }
 

@@ -7,6 +7,7 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 using cl_event = struct _cl_event*;
+using cl_kernel = struct _cl_kernel*;
 using cl_program = struct _cl_program*;
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 

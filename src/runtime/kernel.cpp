@@ -119,31 +119,32 @@ void KernelState::check_arguments(std::span<const Argument> arguments) const {
 
 void KernelState::bind(const Parameter& parameter, const Argument& argument) {
   cl_uint index = parameter.index;
-  const auto set = [&](std::size_t bytes, const void* value) {
-    const cl_int status = clSetKernelArg(handle_.get(), index++, bytes, value);
+  const auto checked = [&](cl_int status) {
     if (status != CL_SUCCESS) fail(status, concat(name_, ", parameter '", parameter.name, "'"));
   };
+  const auto set = [&](std::size_t bytes, const void* value) {
+    checked(bindings_.set_value(handle_.get(), index++, bytes, value));
+  };
 
-  if (parameter.kind == Parameter::local) {
-    set(object_of<std::size_t>(argument) * argument.type.size, nullptr);
-  } else if (needs_conversion(parameter, argument)) {
-    const std::uint64_t number = convert(parameter, argument);
-    set(parameter.type.size, &number);
-  } else if (parameter.kind == Parameter::value) {
-    set(argument.type.size, argument.object);
-  } else {
+  if (parameter.kind == Parameter::global || parameter.kind == Parameter::step) {
     const RawView* view = view_of(parameter, argument);
-    cl_mem memory = view != nullptr ? view->native() : nullptr;
+    checked(bindings_.set_memory(handle_.get(), index++, view));
     const cl_ulong offset = view != nullptr ? view->offset : 0;
     const cl_ulong size = view != nullptr ? view->size : 0;
-    set(sizeof(cl_mem), &memory);
     if (parameter.takes_offset) set(sizeof offset, &offset);
     if (parameter.takes_size) set(sizeof size, &size);
     if (parameter.kind == Parameter::step) {
       const auto& guard = object_of<StepGuard>(argument);
       const cl_ulong2 steps{{guard.first, guard.fused}};
-      set(sizeof steps, &steps);
+      set(parameter.fused ? sizeof steps : sizeof guard.first, &steps);
     }
+  } else if (parameter.kind == Parameter::local) {
+    set(object_of<std::size_t>(argument) * argument.type.size, nullptr);
+  } else if (needs_conversion(parameter, argument)) {
+    const std::uint64_t number = convert(parameter, argument);
+    set(parameter.type.size, &number);
+  } else {
+    set(argument.type.size, argument.object);
   }
 }
 
@@ -163,8 +164,6 @@ Range::Sizes KernelState::group_for(const Range& range) const {
 }
 
 }  // namespace detail
-
-cl_kernel Kernel::native() const { return detail::state_of(*this).native(); }
 
 void Kernel::launch(Queue& queue, const Range& range,
                     std::initializer_list<detail::Argument> arguments) const {

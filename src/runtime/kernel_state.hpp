@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "clrt/runtime/kernel.hpp"
+#include "runtime/bindings.hpp"
 #include "runtime/handle.hpp"
 #include "runtime/signature.hpp"
 
@@ -18,7 +19,6 @@ class KernelState {
   KernelState(cl_program program, cl_context context, const Device& device, std::string name);
 
   void launch(Queue& queue, const Range& range, std::span<const Argument> arguments);
-  cl_kernel native() const noexcept { return handle_.get(); }
 
  private:
   void check_arguments(std::span<const Argument> arguments) const;
@@ -34,6 +34,7 @@ class KernelState {
   std::size_t largest_group_ = 0;
   std::size_t free_local_bytes_ = 0;
   std::mutex mutex_;  // an OpenCL kernel holds its arguments from `bind` until it is enqueued
+  Bindings bindings_;
 };
 
 }  // namespace clrt::detail

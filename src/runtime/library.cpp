@@ -11,6 +11,13 @@ void LibraryKernel::launch(Queue& queue, std::size_t groups,
   state_of(kernel_).launch(queue, Range{groups * group_size_}.in_groups_of(group_size_), arguments);
 }
 
+std::size_t KernelCache::Hash::operator()(const Module& module) const noexcept {
+  std::size_t hash =
+      std::hash<std::string_view>{}(module.preamble.empty() ? module.file : module.preamble);
+  for (const Module::Macro& macro : module.macros) hash = 31 * hash + macro.value;
+  return hash;
+}
+
 const LibraryKernel& KernelCache::get(const Context& context, const Module& module,
                                       std::string_view name) {
   const Profile& profile = profile_of(context);

@@ -8,7 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <tuple>
+#include <unordered_map>
 #include <vector>
 
 #include "clrt/runtime/program.hpp"
@@ -22,9 +22,7 @@ struct Module {
     std::string_view name;  // a literal
     std::size_t value;
 
-    bool operator<(const Macro& other) const {
-      return std::tie(name, value) < std::tie(other.name, other.value);
-    }
+    bool operator==(const Macro&) const = default;
   };
 
   std::string_view file;  // a literal
@@ -32,10 +30,7 @@ struct Module {
   std::size_t group_size = 0;  // 0 takes the profile's
   std::string preamble;        // source that goes before the file
 
-  bool operator<(const Module& other) const {
-    return std::tie(file, macros, group_size, preamble) <
-           std::tie(other.file, other.macros, other.group_size, other.preamble);
-  }
+  bool operator==(const Module&) const = default;
 };
 
 /// A kernel that is launched by its number of work-groups.
@@ -65,8 +60,12 @@ class KernelCache {
     std::map<std::string, LibraryKernel, std::less<>> kernels;
   };
 
+  struct Hash {
+    std::size_t operator()(const Module& module) const noexcept;
+  };
+
   std::mutex mutex_;
-  std::map<Module, Compiled> modules_;
+  std::unordered_map<Module, Compiled, Hash> modules_;
 };
 
 /// Valid for the life of the queue's context. Thread-safe.

@@ -18,7 +18,8 @@ namespace clrt::detail {
 struct Block {
   Handle<cl_mem> memory;
   std::size_t bytes = 0;
-  void* host = nullptr;  // where a pinned block is mapped
+  std::uint64_t serial = 0;  // from 1, and never repeated within a context
+  void* host = nullptr;      // where a pinned block is mapped
   History history;
 };
 

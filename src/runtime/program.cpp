@@ -1,6 +1,7 @@
 #include "clrt/runtime/program.hpp"
 
 #include "runtime/context_state.hpp"
+#include "runtime/guard_check.hpp"
 #include "runtime/kernel_state.hpp"
 #include "runtime/query.hpp"
 #include "runtime/source.hpp"
@@ -23,6 +24,7 @@ Program::Program(const Context& context, std::string_view source, const BuildOpt
   constexpr std::string_view operation = "build a program";
   detail::ContextState& shared = detail::state_of(context);
   shared.check_process(operation);
+  detail::check_guards(source);
 
   const std::string text =
       detail::concat("#define CLRT_PTX ", shared.profile.ptx, '\n', options.macros(),

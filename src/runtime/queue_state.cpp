@@ -38,7 +38,7 @@ QueueState::~QueueState() {
 
 void QueueState::admit(const Command& command) {
   shared_.check_process(command.name);
-  shared_.restrictions.check(command, this);
+  shared_.restrictions.check(command, *this);
   for (const Use& use : command.uses) {
     if (Internals::pointer(use.allocation->context()).get() != &shared_) {
       throw InvalidArgument(command.name, "a buffer belongs to another context than the queue");
@@ -52,7 +52,7 @@ void QueueState::admit(const Command& command) {
 void QueueState::order(const Command& command) {
   std::vector<Ticket> conflicts;
   for (const Use& use : command.uses) {
-    use.allocation->block().history.conflicts(use.access, timeline(), conflicts);
+    use.allocation->block().history.conflicts(use.access, timeline_.get(), conflicts);
   }
   for (const Ticket& conflict : conflicts) {
     if (follows(conflict)) continue;
@@ -67,12 +67,13 @@ void QueueState::order(const Command& command) {
   }
 }
 
-Ticket QueueState::account(const Command& command, int status, Handle<cl_event> native_event,
-                           Tracer::Clock::time_point enqueued, Event* event) {
+std::uint64_t QueueState::account(const Command& command, int status, Handle<cl_event> native_event,
+                                  Tracer::Clock::time_point enqueued, Event* event) {
   check(status, command.name);
-  Ticket ticket{timeline_, ++timeline_->submitted};
-  for (const Use& use : command.uses) use.allocation->block().history.record(use.access, ticket);
-  if (command.blocks) timeline_->complete(ticket.number);
+  const std::uint64_t ticket = ++timeline_->submitted;
+  for (const Use& use : command.uses)
+    use.allocation->block().history.record(use.access, timeline_, ticket);
+  if (command.blocks) timeline_->complete(ticket);
   shared_.tally.add(command);
   if (out_of_order_) {
     check(clEnqueueBarrierWithWaitList(native(), 0, nullptr, nullptr), command.name);
@@ -81,8 +82,8 @@ Ticket QueueState::account(const Command& command, int status, Handle<cl_event> 
     shared_.tracer->add(*track_, command, enqueued, profiled_ ? native_event : nullptr);
   }
   if (event != nullptr) {
-    *event = Internals::wrap<Event>(
-        std::make_shared<EventState>(EventState{context_, std::move(native_event), ticket}));
+    *event = Internals::wrap<Event>(std::make_shared<EventState>(
+        EventState{context_, std::move(native_event), {timeline_, ticket}}));
     check(clFlush(native()), command.name);
   }
   return ticket;

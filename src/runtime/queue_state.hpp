@@ -30,8 +30,9 @@ class QueueState {
 
   /// `enqueue(cl_command_queue, cl_event*)` makes the OpenCL call and returns its status.
   /// If `event` is given, it is set to the command's end, and the queue is flushed.
+  /// Returns the number of the command's ticket.
   template <class Enqueue>
-  Ticket submit(const Command& command, const Enqueue& enqueue, Event* event = nullptr) {
+  std::uint64_t submit(const Command& command, const Enqueue& enqueue, Event* event = nullptr) {
     admit(command);
     const std::scoped_lock lock{mutex_};
     order(command);
@@ -46,14 +47,14 @@ class QueueState {
   void finish();
 
   const Context& context() const noexcept { return context_; }
-  const Timeline* timeline() const noexcept { return timeline_.get(); }
+  const std::shared_ptr<Timeline>& timeline() const noexcept { return timeline_; }
   cl_command_queue native() const noexcept { return timeline_->queue.get(); }
 
  private:
   void admit(const Command& command);
   void order(const Command& command);
-  Ticket account(const Command& command, int status, Handle<cl_event> native_event,
-                 Tracer::Clock::time_point enqueued, Event* event);
+  std::uint64_t account(const Command& command, int status, Handle<cl_event> native_event,
+                        Tracer::Clock::time_point enqueued, Event* event);
   bool follows(const Ticket& ticket) const;
   void follow(const Ticket& ticket, cl_event event);
 

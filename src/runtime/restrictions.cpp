@@ -7,83 +7,80 @@
 
 namespace clrt {
 namespace detail {
+namespace {
 
-void Restrictions::enter(const StepGuard* step, const QueueState* queue) {
+/// Set only while a loop's body is on this thread's stack. Every launch reads it, without a lock.
+thread_local struct {
+  StepGuard step;
+  const QueueState* queue = nullptr;
+} enqueuing;
+
+}  // namespace
+
+void Restrictions::enter_device_only() {
   const std::scoped_lock lock{mutex_};
-  scopes_.push_back({std::this_thread::get_id(), step, queue});
+  device_only_.push_back(std::this_thread::get_id());
 }
 
-void Restrictions::leave() noexcept {
+void Restrictions::leave_device_only() noexcept {
   const std::scoped_lock lock{mutex_};
-  const auto own = [](const Scope& scope) { return scope.thread == std::this_thread::get_id(); };
-  const auto innermost = std::find_if(scopes_.rbegin(), scopes_.rend(), own);
-  if (innermost != scopes_.rend()) scopes_.erase(std::next(innermost).base());
-}
-
-Restrictions::Scope Restrictions::strictest() {
-  const std::scoped_lock lock{mutex_};
-  Scope found{};
-  for (const Scope& scope : scopes_) {
-    if (scope.thread == std::this_thread::get_id() && found.step == nullptr) found = scope;
-  }
-  return found;
+  const auto found = std::ranges::find(device_only_, std::this_thread::get_id());
+  if (found != device_only_.end()) device_only_.erase(found);
 }
 
 void Restrictions::check_wait(std::string_view operation) {
-  const Scope scope = strictest();
-  if (scope.step != nullptr) {
+  if (enqueuing.queue != nullptr) {
     throw InvalidArgument(operation,
                           "it involves the host, inside a loop's step; a StepLog or Snapshots "
                           "bring values out of a loop");
   }
-  if (scope.thread != std::thread::id{}) {
+  const std::scoped_lock lock{mutex_};
+  if (std::ranges::find(device_only_, std::this_thread::get_id()) != device_only_.end()) {
     throw InvalidArgument(operation, "it involves the host, inside a DeviceOnlyScope");
   }
 }
 
-void Restrictions::check(const Command& command, const QueueState* queue) {
+void Restrictions::check(const Command& command, const QueueState& queue) {
   if (command.kind == CommandKind::upload || command.kind == CommandKind::download) {
-    return check_wait(command.name);
-  }
-  if (command.kind == CommandKind::bookkeeping) return;
-  const Scope scope = strictest();
-  if (command.step != nullptr) {
-    if (scope.step == nullptr || scope.step->flag != command.step->flag ||
-        scope.step->first != command.step->first || scope.queue != queue) {
-      throw InvalidArgument(command.name,
-                            "a step is valid only during its own call, on the loop's own queue");
+    check_wait(command.name);
+  } else if (command.step != nullptr) {
+    require_current(*command.step, command.name);
+    if (enqueuing.queue != &queue) {
+      throw InvalidArgument(command.name, "a step's work must go to the loop's own queue");
     }
-  } else if (scope.step != nullptr) {
+  } else if (enqueuing.queue != nullptr && command.kind != CommandKind::bookkeeping) {
     throw InvalidArgument(command.name,
                           "it would still run after the loop has stopped; inside a step, use only "
                           "kernels that take CLRT_STEP");
   }
 }
 
-StepGuard Restrictions::current_step() {
-  const Scope scope = strictest();
-  return scope.step != nullptr ? *scope.step : StepGuard{};
+StepScope::StepScope(const Queue& queue, const StepGuard& step) {
+  enqueuing = {step, &state_of(queue)};
 }
 
-StepScope::StepScope(const Queue& queue, const StepGuard& step)
-    : restrictions_(state_of(queue.context()).restrictions) {
-  restrictions_.enter(&step, &state_of(queue));
-}
+StepScope::~StepScope() { enqueuing = {}; }
 
 void require_host_access(const Queue& queue, std::string_view operation) {
   state_of(queue.context()).restrictions.check_wait(operation);
 }
 
-StepGuard current_step(const Context& context) {
-  return state_of(context).restrictions.current_step();
+StepGuard current_step() noexcept { return enqueuing.step; }
+
+void require_current(const StepGuard& step, std::string_view operation) {
+  if (step.flag != enqueuing.step.flag || step.first != enqueuing.step.first) {
+    throw InvalidArgument(operation, "a step is valid only during its own call");
+  }
 }
 
 }  // namespace detail
 
 DeviceOnlyScope::DeviceOnlyScope(Context context) : context_(std::move(context)) {
-  detail::state_of(context_).restrictions.enter(nullptr, nullptr);
+  detail::state_of(context_).restrictions.enter_device_only();
 }
 
-DeviceOnlyScope::~DeviceOnlyScope() { detail::Internals::pointer(context_)->restrictions.leave(); }
+DeviceOnlyScope::~DeviceOnlyScope() {
+  detail::Internals::pointer(context_)->restrictions.leave_device_only();
+}
 
 }  // namespace clrt

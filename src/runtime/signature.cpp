@@ -10,10 +10,6 @@ namespace {
 
 constexpr std::string_view operation = "read a kernel's signature";
 
-/// The first of the two parameters that each macro in clrt/flow/step.cl declares.
-constexpr std::string_view step_parameter = "begin_the_kernel_with_CLRT_STEP_GUARD";
-constexpr std::string_view fused_parameter = "write_the_step_inside_CLRT_EACH_STEP";
-
 struct Builtin {
   std::string_view name;
   ValueType type;
@@ -72,7 +68,12 @@ Parameter read_parameter(const cl::Kernel& kernel, cl_uint index) {
 
 /// Folds `next` into the parameter before it, if it is that one's offset, size or step number.
 bool absorb(Parameter& previous, const Parameter& next) {
-  if (previous.kind == Parameter::step) return next.index == previous.index + 1;
+  if (previous.name == "clrt_flag" && next.name.starts_with("clrt_step")) {  // clrt/flow/step.cl
+    previous.kind = Parameter::step;
+    previous.fused = next.name == "clrt_steps";
+    previous.name = previous.declaration = previous.fused ? "CLRT_FUSED_STEPS" : "CLRT_STEP";
+    return true;
+  }
   const bool is_ulong = next.kind == Parameter::value && next.lanes == 1 &&
                         next.type.kind == ValueType::unsigned_integer && next.type.size == 8;
   if (previous.kind != Parameter::global || !is_ulong) return false;
@@ -91,11 +92,6 @@ std::vector<Parameter> read_signature(cl_kernel kernel) {
   const cl_uint count = query<CL_KERNEL_NUM_ARGS>(wrapper, operation);
   for (cl_uint index = 0; index < count; ++index) {
     Parameter parameter = read_parameter(wrapper, index);
-    parameter.fused = parameter.name == fused_parameter;
-    if (parameter.fused || parameter.name == step_parameter) {
-      parameter.kind = Parameter::step;
-      parameter.name = parameter.declaration = parameter.fused ? "CLRT_FUSED_STEPS" : "CLRT_STEP";
-    }
     if (signature.empty() || !absorb(signature.back(), parameter)) {
       signature.push_back(std::move(parameter));
     }

@@ -1,4 +1,4 @@
-// Pieces of error messages.
+// Small helpers for messages and for source text.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +14,10 @@ std::string concat(const Parts&... parts) {
   text.imbue(std::locale::classic());
   (text << ... << parts);
   return std::move(text).str();
+}
+
+constexpr bool is_word_character(char c) noexcept {
+  return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
 }
 
 /// "1536 bytes", or "3145728 bytes (3 MiB)".

@@ -19,21 +19,23 @@ void History::conflicts(Access access, const Timeline* own, std::vector<Ticket>&
   }
 }
 
-void History::record(Access access, const Ticket& ticket) {
+void History::record(Access access, const std::shared_ptr<Timeline>& timeline,
+                     std::uint64_t number) {
   const std::scoped_lock lock{mutex_};
   if (access == Access::write) {
-    writer_ = ticket;
+    writer_.timeline = timeline;
+    writer_.number = number;
     readers_.clear();
     return;
   }
   for (Ticket& reader : readers_) {
-    if (reader.timeline == ticket.timeline) {
-      reader.number = ticket.number;
+    if (reader.timeline == timeline) {
+      reader.number = number;
       return;
     }
   }
   std::erase_if(readers_, [](const Ticket& reader) { return !reader.pending(); });
-  readers_.push_back(ticket);
+  readers_.push_back({timeline, number});
 }
 
 }  // namespace clrt::detail

@@ -13,6 +13,7 @@
 
 #include "runtime/command.hpp"
 #include "runtime/handle.hpp"
+#include "runtime/spin_lock.hpp"
 
 namespace clrt::detail {
 
@@ -38,10 +39,10 @@ class History {
  public:
   /// Appends the pending tickets, of timelines other than `own`, that an access must follow.
   void conflicts(Access access, const Timeline* own, std::vector<Ticket>& found) const;
-  void record(Access access, const Ticket& ticket);
+  void record(Access access, const std::shared_ptr<Timeline>& timeline, std::uint64_t number);
 
  private:
-  mutable std::mutex mutex_;
+  mutable SpinLock mutex_;
   Ticket writer_;
   std::vector<Ticket> readers_;  // at most one a timeline
 };

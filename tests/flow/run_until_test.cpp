@@ -135,7 +135,7 @@ TEST_F(RunUntilTest, StopsExactlyAtAnyStep) {
 TEST_F(RunUntilTest, SlowStepsOvershootLittle) {
   std::uint64_t calls = 0;
   run_until(queue, never, [&](Step step) {
-    std::this_thread::sleep_for(2ms);
+    std::this_thread::sleep_for(5ms);
     count(queue, 1, step, counts, 20);
     ++calls;
   });
@@ -207,12 +207,19 @@ TEST_F(RunUntilTest, AStepRefusesWhatCouldNotBeCancelled) {
   EXPECT_THROW(count(queue, 1, *kept, counts, 0), InvalidArgument);
 }
 
-TEST_F(RunUntilTest, AKernelWithoutItsGuardDoesNotCompile) {
-  const auto build = [&] {
-    Program{context,
-            "#include <clrt/flow/step.cl>\nkernel void f(CLRT_STEP, global int* x) { *x = 1; }"};
+TEST_F(RunUntilTest, AKernelWithoutItsGuardIsRefused) {
+  const auto build = [&](const std::string& text) {
+    Program{context, "#include <clrt/flow/step.cl>\n" + text};
   };
-  EXPECT_THAT(error_of<BuildError>(build), mentions("begin_the_kernel_with_CLRT_STEP_GUARD"));
+  const std::string guarded =
+      "kernel void g(CLRT_STEP) { char c = '}'; /* } */ CLRT_STEP_GUARD; }\n";
+  EXPECT_NO_THROW(build("// CLRT_STEP {}\nkernel void g(CLRT_STEP);\nvoid h() {}\n" + guarded));
+  EXPECT_THAT(error_of<InvalidArgument>([&] {
+                build("kernel void f(int x, CLRT_STEP) { {} // CLRT_STEP_GUARD\n}" + guarded);
+              }),
+              mentions("f takes CLRT_STEP but has no CLRT_STEP_GUARD"));
+  EXPECT_THAT(error_of<InvalidArgument>([&] { build("kernel void f(CLRT_FUSED_STEPS) {}"); }),
+              mentions("CLRT_EACH_STEP"));
 }
 
 TEST_F(RunUntilTest, AMillionStepsTakeFlatMemoryAndFewRoundTrips) {

@@ -36,7 +36,7 @@ struct LoopOptions {
   std::optional<std::chrono::steady_clock::duration> timeout;
   /// Another thread may set it to end the loop.
   const std::atomic<bool>* cancel = nullptr;
-  /// Gets the number of steps known to have run, about once a millisecond, and at the end.
+  /// Gets the number of steps known to have run, every few milliseconds, and at the end.
   std::function<void(std::uint64_t)> progress;
   Wait wait = Wait::driver;
 };
@@ -66,8 +66,8 @@ LoopResult run_fused(Queue& queue, std::uint64_t max_steps, const std::function<
                      const LoopOptions& options);
 }
 
-/// `run_until` for work that fits one group of `work_items`: each launch of `kernel` runs about a
-/// millisecond's worth of steps. Its first parameter is CLRT_FUSED_STEPS, and `arguments` follow.
+/// `run_until` for work that fits one group of `work_items`: each launch of `kernel` runs a few
+/// milliseconds' worth of steps. Its first parameter is CLRT_FUSED_STEPS, and `arguments` follow.
 template <class... Arguments>
 LoopResult run_fused(Queue& queue, std::uint64_t max_steps, const LoopOptions& options,
                      const Kernel& kernel, std::size_t work_items, const Arguments&... arguments) {

@@ -25,8 +25,7 @@ struct Term {
 
 using Terms = std::vector<Term>;
 
-/// `left`, then `right`, then `last`.
-Terms join(Terms left, Terms right, Term last);
+Terms leaf(Term term);
 
 template <class T>
 const RawView& real_view(const View<const T>& view) {
@@ -38,9 +37,10 @@ const RawView& real_view(const View<const T>& view) {
 
 /// Scalars, reductions and numbers, combined. Those on the device are all float or all double.
 struct [[nodiscard]] Expression {
-  Expression(double number) : terms{{detail::Term::number, nullptr, number}} {}
+  Expression(double number) : terms(detail::leaf({detail::Term::number, nullptr, number})) {}
   template <class T>
-  Expression(const Scalar<T>& scalar) : terms{{detail::Term::scalar, nullptr, 0, scalar.raw()}} {}
+  Expression(const Scalar<T>& scalar)
+      : terms(detail::leaf({detail::Term::scalar, nullptr, 0, scalar.raw()})) {}
   explicit Expression(detail::Terms postfix) noexcept : terms(std::move(postfix)) {}
 
   detail::Terms terms;
@@ -74,21 +74,21 @@ Condition operator!(Condition operand);
 /// Sums are made in a fixed order, so they are the same bit for bit on each run on one device.
 template <class T>
 Expression dot(const View<const T>& x, const View<const detail::Exactly<T>>& y) {
-  return Expression{detail::Terms{{detail::Term::dot, nullptr, 0, detail::real_view(x), y.raw()}}};
+  return Expression{detail::leaf({detail::Term::dot, nullptr, 0, detail::real_view(x), y.raw()})};
 }
 
 /// The Euclidean norm. It neither overflows nor underflows where the result itself does not.
 template <class T>
 Expression nrm2(const View<const T>& x) {
-  return Expression{detail::Terms{{detail::Term::norm, nullptr, 0, detail::real_view(x)}}};
+  return Expression{detail::leaf({detail::Term::norm, nullptr, 0, detail::real_view(x)})};
 }
 
 /// `target` is a Scalar or any view of one element, such as a StepLog's record.
 template <class T>
 Statement set(const View<T>& target, Expression value) {
   static_assert(!std::is_const_v<T>, "cannot set a read-only view");
-  return {detail::join(std::move(value.terms), {},
-                       {detail::Term::set, nullptr, 0, detail::real_view(target)})};
+  value.terms.push_back({detail::Term::set, nullptr, 0, detail::real_view(target)});
+  return {std::move(value.terms)};
 }
 
 /// Makes this step the last of its `run_until`. Outside a loop, running it is an error.

@@ -30,9 +30,6 @@ class Kernel {
     launch(queue, range, {detail::argument_for(arguments)...});
   }
 
-  /// Not retained for the caller.
-  cl_kernel native() const;
-
  private:
   friend detail::Internals;
   Kernel() = default;
