@@ -62,7 +62,7 @@ int main(int argc, char** argv) try {
     host_norm = to_host(nrm2(y));
   });
 
-  // Ours: two launches a round, and nothing leaves the device until it is read.
+  // Ours: one or two launches a round, and nothing leaves the device until it is read.
   const clrt::Scalar<double> reciprocal{queue};
   const clrt::Scalar<double> sum{queue};
   const clrt::Scalar<double> norm{queue};

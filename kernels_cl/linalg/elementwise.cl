@@ -1,10 +1,10 @@
-#include "clrt/linalg/sums.cl"
+#include "clrt/linalg/finish.cl"
 
 #define ITEMS (TILE / GROUP_SIZE)
 
 // For each element, runs the host's programs: COMPUTE, ACCUMULATE and OUTPUT. A pass that only
 // reduces has empty ones for the first and the last.
-GROUP_KERNEL void elementwise(CLRT_STEP, global Real* restrict partials, ulong size OPERANDS) {
+GROUP_KERNEL void elementwise(FUSION, ulong size OPERANDS) {
   CLRT_STEP_GUARD;
   local SumTable table;
   OPEN_OPERANDS;
@@ -33,5 +33,5 @@ GROUP_KERNEL void elementwise(CLRT_STEP, global Real* restrict partials, ulong s
       }
     }
   }
-  store_partials(sums, &table, partials);
+  end_pass(FUSION_ARGUMENTS, sums, &table OPERAND_ARGUMENTS);
 }

@@ -1,24 +1,74 @@
+// The end of an operation: one group adds up the partial sums, and one work-item runs the host's
+// STATEMENTS on the totals.
+//
+// A launch costs as much as the work of a small solver's step. So on NVIDIA, where a fence can
+// publish one group's writes to another, the last group of the pass to arrive does this itself. No
+// group waits for another. The portable twin is a second launch, of `finish`.
+#ifndef CLRT_LINALG_FINISH_CL
+#define CLRT_LINALG_FINISH_CL
+
 #include "clrt/linalg/sums.cl"
 
-// One group adds up the partial sums, and one work-item runs the host's STATEMENTS on the totals.
-GROUP_KERNEL void finish(CLRT_STEP, global const Real* restrict partials, uint groups OPERANDS) {
-  CLRT_STEP_GUARD;
-  local SumTable table;
-  OPEN_OPERANDS;
+// What every kernel of an operation takes first, and how it hands that on.
+#define FUSION CLRT_STEP, global Real *partials, global uint *arrivals
+#define FUSION_ARGUMENTS clrt_flag, clrt_step, partials, arrivals
 
+void run_statements(FUSION, uint groups, local SumTable* table OPERANDS) {
+  CLRT_STEP_GUARD;
+  OPEN_OPERANDS;
+  volatile global const Real* published = partials;  // not from this group's cache
   Real sums[SLOTS] = {0};
-#pragma unroll 4
   for (uint group = item(); group < groups; group += GROUP_SIZE) {
     UNROLL
-    for (int k = 0; k < SUMS; ++k) sums[k] += partials[k * groups + group];
+    for (int k = 0; k < SUMS; ++k) sums[k] += published[k * groups + group];
   }
-  total_sums(sums, &table);
+  total_sums(sums, table);
   group_barrier();
 
   if (item() == 0) {
     UNROLL
-    for (int k = 0; k < SUMS; ++k) sums[k] = table.rows[k][0];
+    for (int k = 0; k < SUMS; ++k) sums[k] = table->rows[k][0];
     uint top = 0;
     STATEMENTS;
   }
 }
+
+GROUP_KERNEL void finish(FUSION, uint groups OPERANDS) {
+  local SumTable table;
+  run_statements(FUSION_ARGUMENTS, groups, &table OPERAND_ARGUMENTS);
+}
+
+#if CLRT_PTX
+// Counts this group in, after all its writes. The last to arrive sees those of every group, and
+// leaves the count at 0 again.
+bool arrives_last(global uint* arrivals, local SumTable* table) {
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (item() == 0) {
+    const uint others = (uint)get_num_groups(0) - 1;
+    uint before;
+    asm volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;"
+                 : "=r"(before)
+                 : "l"(arrivals), "r"(others)
+                 : "memory");
+    table->is_last = before == others;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  return table->is_last;
+}
+#endif
+
+// The last call of a pass. `arrivals` is null if the host launches `finish`, or has no statements.
+void end_pass(FUSION, const Real sums[SLOTS], local SumTable* table OPERANDS) {
+  const uint groups = (uint)get_num_groups(0);
+  if (SUMS != 0) total_sums(sums, table);
+  for (int k = item(); k < SUMS; k += GROUP_SIZE) {
+    partials[k * groups + get_group_id(0)] = table->rows[k][0];
+  }
+#if CLRT_PTX
+  if (arrivals && arrives_last(arrivals, table)) {
+    run_statements(FUSION_ARGUMENTS, groups, table OPERAND_ARGUMENTS);
+  }
+#endif
+}
+
+#endif

@@ -2,7 +2,7 @@
 // and has made every row short (see sparse_matrix.hpp), so all groups have like work. A group reads
 // its block's entries in order, whatever rows they belong to, and leaves the products in local
 // memory; then each work-item adds up one row.
-#include "clrt/linalg/sums.cl"
+#include "clrt/linalg/finish.cl"
 
 #define ITEMS (TILE / GROUP_SIZE)
 
@@ -16,17 +16,41 @@ typedef struct {
 // Where a product lies in local memory. Rows of equal length would otherwise start in few banks.
 uint spread(uint entry) { return GROUP_SIZE == 1 ? entry : entry ^ (entry >> 4 ^ entry >> 8) % 16; }
 
+// Entries are read once, and should leave the cache before x does.
+#if CLRT_PTX
+uint read_column(global const uint* address) {
+  uint column;
+  asm volatile("ld.global.cs.u32 %0, [%1];" : "=r"(column) : "l"(address));
+  return column;
+}
+
+Real read_value(global const Real* address) {
+  Real value;
+#if REAL_BYTES == 8
+  asm volatile("ld.global.cs.f64 %0, [%1];" : "=d"(value) : "l"(address));
+#else
+  asm volatile("ld.global.cs.f32 %0, [%1];" : "=f"(value) : "l"(address));
+#endif
+  return value;
+}
+#else
+uint read_column(global const uint* address) { return *address; }
+Real read_value(global const Real* address) { return *address; }
+#endif
+
 // A column from `width` on stands for one of the `pieces` of a long row.
-GROUP_KERNEL void multiply(CLRT_STEP, global Real* restrict partials,
-                           global const Block* restrict blocks, uint block_count,
+GROUP_KERNEL void multiply(FUSION, global const Block* restrict blocks, uint block_count,
                            global const ushort* restrict row_ends,
                            global const uint* restrict columns, global const Real* restrict values,
                            global const Real* restrict x, ulong x_offset, uint width,
-                           global const Real* restrict pieces, global Real* restrict y,
+                           global const Real* restrict pieces, global Real* y,
                            ulong y_offset OPERANDS) {
   CLRT_STEP_GUARD;
-  local Real products[TILE];
-  local SumTable table;
+  local union {
+    Real products[TILE];
+    SumTable table;
+  } memory;  // less of it leaves more cache for x
+  local Real* products = memory.products;
   OPEN_OPERANDS;
   x += x_offset;
   y += y_offset;
@@ -39,8 +63,8 @@ GROUP_KERNEL void multiply(CLRT_STEP, global Real* restrict partials,
     UNROLL
     for (uint k = 0; k < ITEMS; ++k) {
       const uint entry = k * GROUP_SIZE + item();
-      column[k] = entry < block.entries ? columns[block.first_entry + entry] : 0;
-      product[k] = entry < block.entries ? values[block.first_entry + entry] : 0;
+      column[k] = entry < block.entries ? read_column(&columns[block.first_entry + entry]) : 0;
+      product[k] = entry < block.entries ? read_value(&values[block.first_entry + entry]) : 0;
     }
     UNROLL
     for (uint k = 0; k < ITEMS; ++k) {
@@ -64,5 +88,6 @@ GROUP_KERNEL void multiply(CLRT_STEP, global Real* restrict partials,
       ACCUMULATE;
     }
   }
-  store_partials(sums, &table, partials);
+  group_barrier();  // the products are no longer needed
+  end_pass(FUSION_ARGUMENTS, sums, &memory.table OPERAND_ARGUMENTS);
 }

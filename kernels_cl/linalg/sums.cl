@@ -45,6 +45,7 @@ Real norm_of(const Real sums[3]) {
 // The padding puts each row's start in a bank of its own.
 typedef struct {
   Real rows[SLOTS][SUMS > 0 ? GROUP_SIZE + 1 : 1];
+  uint is_last;  // see finish.cl
 } SumTable;
 
 // Leaves the group's total of sum k in rows[k][0]: first down to a warp's width, then to one.
@@ -62,14 +63,6 @@ void total_sums(const Real sums[SLOTS], local SumTable* table) {
     Real sum = 0;
     for (uint i = 0; i < WARP_SIZE; ++i) sum += table->rows[k][i];
     table->rows[k][0] = sum;
-  }
-}
-
-void store_partials(const Real sums[SLOTS], local SumTable* table, global Real* partials) {
-  if (SUMS == 0) return;
-  total_sums(sums, table);
-  for (int k = item(); k < SUMS; k += GROUP_SIZE) {
-    partials[k * get_num_groups(0) + get_group_id(0)] = table->rows[k][0];
   }
 }
 

@@ -10,11 +10,11 @@
 
 namespace clrt::detail {
 
-/// The operands of one kernel, as linalg/expressions.cl describes them. Each function returns the
-/// operand's number. It refers to its arguments, which must outlast the launch.
+/// The operands of one operation, as linalg/expressions.cl describes them. Each function returns
+/// the operand's number. It refers to its arguments, which must outlast the launch.
 class Operands {
  public:
-  Operands() { operands_.reserve(8); }
+  Operands() { operands_.reserve(16); }
 
   std::size_t number(const double& value);
   std::size_t scalar(const RawView& view, Access access) { return find(view, true, access); }

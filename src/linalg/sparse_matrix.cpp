@@ -4,11 +4,32 @@
 
 #include "linalg/host_csr.hpp"
 #include "runtime/arithmetic.hpp"
+#include "runtime/profile.hpp"
 
 namespace clrt::detail {
 namespace {
 
 constexpr std::size_t longest_row = SparseMatrix::longest_row;
+
+struct Blocking {
+  std::size_t tile;
+  std::size_t group_size;
+  std::size_t enough;  ///< The entries at which a block ends.
+};
+
+/// Small blocks stream a large matrix best. A matrix that is small enough gets two equal blocks for
+/// each compute unit instead, which all run at once and leave few partial sums.
+Blocking choose_blocking(const Context& context, std::size_t entries) {
+  constexpr std::size_t small_tile = 1024;
+  const Profile& profile = profile_of(context);
+  const std::size_t share = divide_up(entries, 2 * context.device().compute_units);
+  const std::size_t group_size = 2 * profile.group_size;
+  const std::size_t tile = round_up(share + longest_row, small_tile);
+  if (profile.ptx == 0 || share < small_tile || tile * sizeof(double) > profile.local_bytes / 2) {
+    return {small_tile, profile.group_size, small_tile};
+  }
+  return {tile, group_size, share};
+}
 
 /// Shortens the long rows of `matrix` in place, and returns their pieces. A piece is still long if
 /// its row has more than `longest_row` squared entries.
@@ -39,11 +60,13 @@ HostCsr<T> split_long_rows(HostCsr<T>& matrix, std::size_t width) {
 
 template <class T>
 SparseMatrix::Level upload_level(Queue& queue, const HostCsr<T>& matrix) {
+  const Blocking blocking = choose_blocking(queue.context(), matrix.entries.size());
   std::vector<SparseMatrix::Block> blocks;
   std::vector<std::uint16_t> row_ends(matrix.rows());
   for (std::size_t row = 0; row < matrix.rows(); ++row) {
-    if (blocks.empty() || blocks.back().rows == SparseMatrix::tile ||
-        matrix.offsets[row + 1] - blocks.back().first_entry > SparseMatrix::tile) {
+    if (blocks.empty() || blocks.back().rows == blocking.tile ||
+        blocks.back().entries >= blocking.enough ||
+        matrix.offsets[row + 1] - blocks.back().first_entry > blocking.tile) {
       blocks.push_back({matrix.offsets[row], static_cast<std::uint32_t>(row), 0, 0});
     }
     SparseMatrix::Block& block = blocks.back();
@@ -56,7 +79,11 @@ SparseMatrix::Level upload_level(Queue& queue, const HostCsr<T>& matrix) {
   std::vector<T> values(matrix.entries.size());
   std::ranges::transform(matrix.entries, columns.begin(), &HostCsr<T>::Entry::column);
   std::ranges::transform(matrix.entries, values.begin(), &HostCsr<T>::Entry::value);
-  return {clrt::upload(queue, blocks), clrt::upload(queue, row_ends), clrt::upload(queue, columns),
+  return {blocking.tile,
+          blocking.group_size,
+          clrt::upload(queue, blocks),
+          clrt::upload(queue, row_ends),
+          clrt::upload(queue, columns),
           clrt::upload(queue, values).raw()};
 }
 

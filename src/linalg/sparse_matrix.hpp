@@ -15,7 +15,6 @@ namespace clrt::detail {
 /// short row of ones that adds up those pieces, through columns past the matrix's width. So the
 /// levels are multiplied last to first by one kernel, and most matrices have only one.
 struct SparseMatrix {
-  static constexpr std::size_t tile = 2048;
   static constexpr std::size_t longest_row = 128;
 
   /// `Block` in linalg/multiply.cl.
@@ -27,6 +26,8 @@ struct SparseMatrix {
   };
 
   struct Level {
+    std::size_t tile;  // the most entries, and the most rows, of a block
+    std::size_t group_size;
     Buffer<Block> blocks;
     Buffer<std::uint16_t> row_ends;  // within the row's block
     Buffer<std::uint32_t> columns;

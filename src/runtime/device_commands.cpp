@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "clrt/runtime/buffer.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/queue_state.hpp"
 
@@ -21,6 +22,16 @@ void submit_copy(Queue& queue, const RawView& source, const RawView& destination
                          });
 }
 
+void submit_fill(Queue& queue, CommandKind kind, const RawView& view,
+                 std::span<const std::byte> pattern) {
+  const std::array uses{Use{view.allocation.get(), Access::write}};
+  state_of(queue).submit(
+      {kind, "fill", view.bytes(), uses}, [&](cl_command_queue native, cl_event* event) {
+        return clEnqueueFillBuffer(native, view.native(), pattern.data(), pattern.size(),
+                                   view.byte_offset(), view.bytes(), 0, nullptr, event);
+      });
+}
+
 }  // namespace
 
 void driver_copy(Queue& queue, const RawView& source, const RawView& destination) {
@@ -33,13 +44,18 @@ void driver_copy_aside(Queue& queue, const RawView& source, const RawView& desti
 }
 
 void driver_fill(Queue& queue, const RawView& view, std::span<const std::byte> pattern) {
-  const std::array uses{Use{view.allocation.get(), Access::write}};
-  state_of(queue).submit({CommandKind::device_copy, "fill", view.bytes(), uses},
-                         [&](cl_command_queue native, cl_event* event) {
-                           return clEnqueueFillBuffer(native, view.native(), pattern.data(),
-                                                      pattern.size(), view.byte_offset(),
-                                                      view.bytes(), 0, nullptr, event);
-                         });
+  submit_fill(queue, CommandKind::device_copy, view, pattern);
+}
+
+const RawView& zeroed_word(Queue& queue) {
+  QueueState& state = state_of(queue);
+  const std::scoped_lock lock{state.zeroed_word_mutex};
+  if (state.zeroed_word.size == 0) {
+    RawView word = allocate(queue, 1, sizeof(cl_uint));
+    submit_fill(queue, CommandKind::bookkeeping, word, std::array<std::byte, sizeof(cl_uint)>{});
+    state.zeroed_word = std::move(word);
+  }
+  return state.zeroed_word;
 }
 
 void driver_upload(Queue& queue, const void* source, const RawView& destination, Event* event) {

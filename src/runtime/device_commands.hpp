@@ -19,6 +19,10 @@ void driver_copy_aside(Queue& queue, const RawView& source, const RawView& desti
 /// The pattern's size is a power of two up to 128, and divides the view's offset and length.
 void driver_fill(Queue& queue, const RawView& view, std::span<const std::byte> pattern);
 
+/// A 32-bit word that belongs to the queue and is 0 between its commands. A kernel may count in it,
+/// if it leaves it at 0.
+const RawView& zeroed_word(Queue& queue);
+
 /// These block, unless they are given an `event` to set. Blocking here matters: on NVIDIA, waiting
 /// for the event of a pageable transfer takes 100 microseconds longer.
 void driver_upload(Queue& queue, const void* source, const RawView& destination, Event* event);

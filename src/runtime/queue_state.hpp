@@ -50,6 +50,10 @@ class QueueState {
   const std::shared_ptr<Timeline>& timeline() const noexcept { return timeline_; }
   cl_command_queue native() const noexcept { return timeline_->queue.get(); }
 
+  /// See `zeroed_word` in device_commands.hpp, which makes it on first use.
+  RawView zeroed_word;
+  std::mutex zeroed_word_mutex;
+
  private:
   void admit(const Command& command);
   void order(const Command& command);

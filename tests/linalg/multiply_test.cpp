@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "linalg/triplets.hpp"
+#include "runtime/profile.hpp"
 
 namespace clrt::test {
 namespace {
@@ -48,6 +49,7 @@ TEST_P(MultiplyTest, AgreesWithTheHostOnRandomShapes) {
 
 TEST_P(MultiplyTest, TakesEmptyAndVeryLongRows) {
   check_multiply<double>({}, 0);
+  check_multiply<double>(std::vector<std::size_t>(30'000, 26), 30'000);  // one wave on an H100
   check_multiply<double>({0, 0}, 0);
   check_multiply<double>(std::vector<std::size_t>(5000, 0), 3);
   check_multiply<double>({128, 129, 0, 300'000, 1, 2048, 16'385}, 4'000'000);
@@ -104,7 +106,7 @@ TEST_P(MultiplyTest, WrongVectorsAreRefused) {
               mentions("overlap"));
 }
 
-TEST_P(MultiplyTest, ARoundIsTwoLaunchesAndRepeatsBitForBit) {
+TEST_P(MultiplyTest, ARoundStaysOnTheDeviceAndRepeatsBitForBit) {
   constexpr std::size_t size = 3000;
   Triplets<double> host{size, size};
   for (std::size_t i = 0; i < 26 * size; ++i) {
@@ -121,7 +123,7 @@ TEST_P(MultiplyTest, ARoundIsTwoLaunchesAndRepeatsBitForBit) {
     const Counters before = context.counters();
     round();
     const Counters used = context.counters() - before;
-    EXPECT_EQ(used.launches, 2U);
+    EXPECT_EQ(used.launches, detail::profile_of(context).ptx != 0 ? 1U : 2U);
     EXPECT_EQ(used.allocations + used.uploads + used.downloads + used.host_waits, 0U);
     EXPECT_EQ(result.read(queue), first);
   }

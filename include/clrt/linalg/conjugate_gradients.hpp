@@ -24,7 +24,7 @@ enum class SolveEnd {
   converged,  ///< The true residual meets the tolerance.
   stagnated,  ///< Rounding keeps the true residual above it.
   step_limit,
-  breakdown,  ///< The matrix is not positive definite, or a value is not finite.
+  breakdown,  ///< A step met curvature of the wrong sign, or a value that is not finite.
 };
 
 struct SolveResult {

@@ -94,8 +94,9 @@ Statement set(const View<T>& target, Expression value) {
 /// Makes this step the last of its `run_until`. Outside a loop, running it is an error.
 Statement stop_if(Condition condition);
 
-/// Runs statements in one launch, after one more if they contain reductions, whose vectors all have
-/// one length. Does not block. Like everything in this layer, it may be part of a loop's step.
+/// Runs statements in one launch; with reductions, whose vectors all have one length, in two on
+/// devices other than NVIDIA's. Does not block. Like everything in this layer, it may be part of a
+/// loop's step.
 void evaluate(Queue& queue, Statements statements);
 
 }  // namespace clrt
