@@ -78,23 +78,6 @@ struct Walk {
   RawKernel raw{run.context, state.native()};
 };
 
-/// `loop(walk)` returns the number of steps that it ran. The time reported is that of one step.
-Body measure(std::size_t steps, const std::function<std::uint64_t(Walk&)>& loop) {
-  return [=](Run& run) {
-    Walk walk{run, {run.context, source}, {run.queue, 3}, run.scaled(steps)};
-    run.report_median([&] {
-      std::uint32_t target = walk.start = static_cast<std::uint32_t>(run.seed());
-      for (std::uint64_t i = 0; i < walk.steps; ++i) target = next(target);
-      clrt::upload(run.queue, std::array{walk.start, target, 0U}, walk.state);
-      std::uint64_t ran = 0;
-      const double seconds = run.time([&] { ran = loop(walk); });
-      verify(ran == walk.steps && clrt::download(run.queue, walk.state).front() == target,
-             "the walk did not end on its target");
-      return seconds / static_cast<double>(walk.steps);
-    });
-  };
-}
-
 std::uint64_t blocking_read(Walk& walk) {
   const clrt::Kernel plain = walk.program.kernel("plain");
   std::array flag{0U};
@@ -149,17 +132,47 @@ std::uint64_t fused(Walk& walk) {
       .steps;
 }
 
+/// Returns the number of steps that it ran.
+using LoopForm = std::uint64_t (*)(Walk&);
+
+double seconds_a_step(Walk& walk, LoopForm loop) {
+  Run& run = walk.run;
+  std::uint32_t target = walk.start = static_cast<std::uint32_t>(run.seed());
+  for (std::uint64_t i = 0; i < walk.steps; ++i) target = next(target);
+  clrt::upload(run.queue, std::array{walk.start, target, 0U}, walk.state);
+  std::uint64_t ran = 0;
+  const double seconds = run.time([&] { ran = loop(walk); });
+  verify(ran == walk.steps && clrt::download(run.queue, walk.state).front() == target,
+         "the walk did not end on its target");
+  return seconds / static_cast<double>(walk.steps);
+}
+
+/// A host's rate of launches drifts by a tenth within seconds, so the ratio to the bare launch
+/// comes from runs of the two that take turns.
+Body measure(std::size_t steps, LoopForm loop, bool with_ratio = false) {
+  return [=](Run& run) {
+    Walk walk{run, {run.context, source}, {run.queue, 3}, run.scaled(steps)};
+    run.report_median([&] { return seconds_a_step(walk, loop); });
+    if (!with_ratio) return;
+    run.report("x_launch_only", median_of([&] {
+                 const double before = seconds_a_step(walk, launch_only);
+                 const double own = seconds_a_step(walk, loop);
+                 return 2 * own / (before + seconds_a_step(walk, launch_only));
+               }));
+  };
+}
+
 }  // namespace
 
 void add_loop_benchmarks(const Add& add) {
   constexpr auto unit = benchmark::kMicrosecond;
-  constexpr std::size_t steps = 100'000;
+  constexpr std::size_t steps = 50'000;
   add("loop/blocking_read", unit, measure(steps / 5, blocking_read));
   add("loop/launch_only", unit, measure(steps, launch_only));
   add("loop/checked_launch", unit, measure(steps, checked_launch));
-  add("loop/run_until", unit, measure(steps, run_until));
-  add("loop/step_log", unit, measure(steps, step_log));
-  add("loop/fused", unit, measure(10 * steps, fused));
+  add("loop/run_until", unit, measure(steps, run_until, true));
+  add("loop/step_log", unit, measure(steps, step_log, true));
+  add("loop/fused", unit, measure(20 * steps, fused));
 }
 
 }  // namespace bench

@@ -58,7 +58,6 @@ bool run_benchmarks(Options options) {
         passed = false;
       }
     };
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it
     benchmark::RegisterBenchmark(name.c_str(), guarded)->Iterations(1)->UseManualTime()->Unit(unit);
   };
   bench::add_join_benchmarks(add);

@@ -1,7 +1,5 @@
 // Turns the rows that look_up.cl found into pairs, in the order of the probe rows.
-#include "clrt/join/table.cl"
-
-#define ITEMS (TILE / GROUP_SIZE)
+#include "clrt/join/pairs.cl"
 
 // Each group writes one tile's pairs, from `tile_starts`. `origins` undoes the tile's partition,
 // and is null if there was none.
@@ -24,22 +22,11 @@ GROUP_KERNEL void emit_pairs(global const Key* restrict found, ulong size,
   }
   UNROLL
   for (uint i = 0; i < ITEMS; ++i) in_order[origin[i]] = row[i];
-  group_barrier();
+  group_barrier();  // the tile is back in its own order
 
-  uint hits = 0;
   UNROLL
-  for (uint i = 0; i < ITEMS; ++i) {
-    row[i] = in_order[tile_place(i, ITEMS)];
-    hits += row[i] != NO_ROW;
-  }
+  for (uint i = 0; i < ITEMS; ++i) row[i] = in_order[tile_place(i, ITEMS)];
   ulong total;
-  uint cursor = (uint)(tile_starts[get_group_id(0)] + sum_before_warp(hits, &total, &scratch));
-  UNROLL
-  for (uint i = 0; i < ITEMS; ++i) {
-    const uint pair = warp_append(row[i] != NO_ROW, &cursor, &scratch);
-    if (row[i] != NO_ROW) {
-      probe_rows[pair] = (uint)first + tile_place(i, ITEMS);
-      build_rows[pair] = row[i];
-    }
-  }
+  const uint cursor = (uint)tile_starts[get_group_id(0)] + pairs_before_warp(row, &total, &scratch);
+  write_pairs(row, cursor, probe_rows, build_rows, &scratch);
 }

@@ -1,8 +1,7 @@
 // The whole probe in one pass, for a table that needs no partition and pairs that need no order.
 #include "clrt/join/find.cl"
+#include "clrt/join/pairs.cl"
 #include "clrt/join/runs.cl"
-
-#define ITEMS (TILE / GROUP_SIZE)
 
 // Each group looks up one tile, and reserves room for its pairs with one atomic.
 GROUP_KERNEL void probe_unordered(global const Key* restrict keys, ulong keys_offset,
@@ -22,18 +21,8 @@ GROUP_KERNEL void probe_unordered(global const Key* restrict keys, ulong keys_of
     find_batch(table, shape, batch, present, row + i);
   }
 
-  uint hits = 0;
-  UNROLL
-  for (uint i = 0; i < ITEMS; ++i) hits += row[i] != NO_ROW;
   ulong total;
-  uint cursor = (uint)sum_before_warp(hits, &total, &scratch);
+  uint cursor = pairs_before_warp(row, &total, &scratch);
   cursor += (uint)group_broadcast(item() == 0 ? atomic_add(pairs, (uint)total) : 0, &scratch);
-  UNROLL
-  for (uint i = 0; i < ITEMS; ++i) {
-    const uint pair = warp_append(row[i] != NO_ROW, &cursor, &scratch);
-    if (row[i] != NO_ROW) {
-      probe_rows[pair] = (uint)first + tile_place(i, ITEMS);
-      build_rows[pair] = row[i];
-    }
-  }
+  write_pairs(row, cursor, probe_rows, build_rows, &scratch);
 }

@@ -151,13 +151,12 @@ void Fusion::run(const Pass& pass, std::initializer_list<Argument> arguments) {
   macros_.append("\n#define ACCUMULATE ").append(accumulate_);
   operands_.define_macro(macros_);
   macros_ += real_bytes == sizeof(float) ? "\n#define Real float\n" : "\n#define Real double\n";
-  const Module module{pass.file,
-                      {{"REAL_BYTES", real_bytes},
-                       {"SUMS", sums_},
-                       {"STACK_SIZE", stack_size_},
-                       {"TILE", pass.tile}},
-                      pass.group_size,
-                      std::move(macros_)};
+  const Module module{.file = pass.file,
+                      .macros = {{"REAL_BYTES", real_bytes},
+                                 {"SUMS", sums_},
+                                 {"STACK_SIZE", stack_size_},
+                                 {"TILE", pass.tile}},
+                      .preamble = std::move(macros_)};
 
   const std::size_t groups =
       has_statements_ ? std::min(pass.tiles, max_arriving_groups) : pass.tiles;

@@ -21,8 +21,7 @@ class Fusion {
     std::string_view file;
     std::string_view kernel;
     std::size_t tile;
-    std::size_t tiles;           ///< Each gets a group, or fewer groups stride over them.
-    std::size_t group_size = 0;  ///< 0 takes the profile's.
+    std::size_t tiles;  ///< Each gets a group, or fewer groups stride over them.
   };
 
   /// `result` is the vector that the pass writes, or null.

@@ -20,7 +20,7 @@ void multiply_from(Queue& queue, const SparseMatrix& a, std::size_t depth, const
   }
   const SparseMatrix::Level& level = a.levels[depth];
   const std::size_t blocks = level.blocks.size();
-  fusion.run({"linalg/multiply.cl", "multiply", level.tile, blocks, level.group_size},
+  fusion.run({"linalg/multiply.cl", "multiply", level.tile, blocks},
              {argument_for(level.blocks), argument_for(blocks), argument_for(level.row_ends),
               argument_for(level.columns), argument_for(level.values), argument_for(x),
               argument_for(a.columns), argument_for(pieces), argument_for(y)});

@@ -13,7 +13,6 @@ constexpr std::size_t longest_row = SparseMatrix::longest_row;
 
 struct Blocking {
   std::size_t tile;
-  std::size_t group_size;
   std::size_t enough;  ///< The entries at which a block ends.
 };
 
@@ -23,12 +22,11 @@ Blocking choose_blocking(const Context& context, std::size_t entries) {
   constexpr std::size_t small_tile = 1024;
   const Profile& profile = profile_of(context);
   const std::size_t share = divide_up(entries, 2 * context.device().compute_units);
-  const std::size_t group_size = 2 * profile.group_size;
   const std::size_t tile = round_up(share + longest_row, small_tile);
   if (profile.ptx == 0 || share < small_tile || tile * sizeof(double) > profile.local_bytes / 2) {
-    return {small_tile, profile.group_size, small_tile};
+    return {small_tile, small_tile};
   }
-  return {tile, group_size, share};
+  return {tile, share};
 }
 
 /// Shortens the long rows of `matrix` in place, and returns their pieces. A piece is still long if
@@ -79,12 +77,8 @@ SparseMatrix::Level upload_level(Queue& queue, const HostCsr<T>& matrix) {
   std::vector<T> values(matrix.entries.size());
   std::ranges::transform(matrix.entries, columns.begin(), &HostCsr<T>::Entry::column);
   std::ranges::transform(matrix.entries, values.begin(), &HostCsr<T>::Entry::value);
-  return {blocking.tile,
-          blocking.group_size,
-          clrt::upload(queue, blocks),
-          clrt::upload(queue, row_ends),
-          clrt::upload(queue, columns),
-          clrt::upload(queue, values).raw()};
+  return {blocking.tile, clrt::upload(queue, blocks), clrt::upload(queue, row_ends),
+          clrt::upload(queue, columns), clrt::upload(queue, values).raw()};
 }
 
 template <class T>

@@ -27,7 +27,6 @@ struct SparseMatrix {
 
   struct Level {
     std::size_t tile;  // the most entries, and the most rows, of a block
-    std::size_t group_size;
     Buffer<Block> blocks;
     Buffer<std::uint16_t> row_ends;  // within the row's block
     Buffer<std::uint32_t> columns;
