@@ -3,7 +3,7 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 
-has_header() { echo "#include <$1>" | c++ -E -M -MG -x c++ - 2>/dev/null | grep -q "/$1"; }
+has_header() { echo "#include <$1>" | c++ -E -M -MG -x c++ - 2>/dev/null | grep "/$1"; }
 
 has_driver() {
   [[ -n ${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null

@@ -9,9 +9,8 @@
 //
 // Every work-item then plays both roles. To split the group instead, also define:
 //
-//   CLRT_ROLE_PERIOD, CLRT_PRODUCERS   of each CLRT_ROLE_PERIOD work-items, the first
-//   CLRT_PRODUCERS
-//                                      produce and the rest consume; 2 and 1 are even and odd
+//   CLRT_ROLE_PERIOD  the roles repeat after this many work-items
+//   CLRT_PRODUCERS    so many of those produce, and the rest consume; 1 of 2 is even and odd
 #ifndef CLRT_FLOW_STAGES_CL
 #define CLRT_FLOW_STAGES_CL
 

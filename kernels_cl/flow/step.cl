@@ -24,6 +24,7 @@
 #define CLRT_FUSED_STEPS global uint *clrt_flag, ulong2 clrt_steps  // the first, and their number
 
 // Stands once, at the kernel's top level. Its body may `continue`, but not `break` or `return`.
+// Code outside it runs in every launch, even past the stop, so it should only prepare.
 // Each step sees all that the step before wrote.
 #define CLRT_EACH_STEP                                                        \
   local uint clrt_stops[2];                                                   \

@@ -58,6 +58,7 @@ LoopResult Loop::run() {
   }
   if (!stopped_) check_batch(batch_ - 1, enqueued_);
 
+  if (progress_failure_) std::rethrow_exception(progress_failure_);
   // A blocking loop would never have reached a step that failed after the stop.
   if (failure_ && (!stopped_ || confirmed_ > enqueued_)) std::rethrow_exception(failure_);
   return {stopped_ ? LoopEnd::stopped : *ended_by_host_, confirmed_};
@@ -102,7 +103,13 @@ void Loop::check_batch(std::size_t batch, std::uint64_t batch_end) {
   confirmed_ = stop.value_or(batch_end);
   // A step whose body failed may have stopped the loop, but its records are not to be trusted.
   for (const auto& recorder : recorders_) recorder->deliver(batch, std::min(confirmed_, batch_end));
-  if (options_.progress) options_.progress(confirmed_);
+  try {
+    if (options_.progress && !progress_failure_) options_.progress(confirmed_);
+  } catch (...) {
+    // The batch in flight still runs, so its records are delivered before this comes out.
+    progress_failure_ = std::current_exception();
+    ended_by_host_ = LoopEnd::cancelled;
+  }
 }
 
 /// A raised flag holds the low 31 bits of the step's number: see clrt/flow/step.cl.

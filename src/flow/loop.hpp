@@ -63,6 +63,7 @@ class Loop {
   bool stopped_ = false;
   std::optional<LoopEnd> ended_by_host_;
   std::exception_ptr failure_;  // of the body, in step `enqueued_`
+  std::exception_ptr progress_failure_;
 };
 
 }  // namespace clrt::detail

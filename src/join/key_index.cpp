@@ -1,6 +1,7 @@
 #include "join/key_index.hpp"
 
 #include "clrt/primitives/fill.hpp"
+#include "clrt/runtime/error.hpp"
 #include "clrt/runtime/transfer.hpp"
 #include "join/matches.hpp"
 #include "primitives/scan.hpp"
@@ -44,9 +45,14 @@ bool KeyIndex::insert(Queue& queue, const RawView& keys) {
 
 Matches KeyIndex::probe(Queue& queue, const RawView& keys, bool ordered) const {
   // The partitioned probe restores the order as it goes, so it has no unordered form.
-  return ordered || worth_partitioning(profile_of(queue.context()), layout_, keys.size)
-             ? probe_in_order(queue, keys)
-             : probe_in_one_pass(queue, keys);
+  if (!ordered && !worth_partitioning(profile_of(queue.context()), layout_, keys.size)) {
+    try {
+      return probe_in_one_pass(queue, keys);
+    } catch (const OutOfMemory&) {
+      // One pass needs room for a pair from every key. Counting first needs half of that.
+    }
+  }
+  return probe_in_order(queue, keys);
 }
 
 std::uint64_t KeyIndex::count(Queue& queue, const RawView& keys) const {

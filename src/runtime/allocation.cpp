@@ -60,6 +60,7 @@ std::unique_ptr<Block> create_block(const Context& context, std::size_t bytes, s
   block->memory = own(clCreateBuffer(state.handle.get(), flags, bytes, host, &status));
   check(status, operation);
   block->bytes = bytes;
+  block->host = host;
   block->serial = state.tally.add(&Counters::allocations);
   return block;
 }

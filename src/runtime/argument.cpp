@@ -1,6 +1,7 @@
 // Which arguments a parameter accepts.
 #include <bit>
 
+#include "runtime/allocation.hpp"
 #include "runtime/signature.hpp"
 #include "runtime/text.hpp"
 #include "runtime/value_type.hpp"
@@ -53,6 +54,12 @@ std::string view_mismatch(const Parameter& parameter, const Argument& argument) 
   if (view.offset != 0 && view.size != 0 && !parameter.takes_offset) {
     return concat("got a view that starts at element ", view.offset, "; declare 'ulong ",
                   parameter.name, "_offset' after it, and add that to the pointer");
+  }
+  if (parameter.lanes != 1 && view.size != 0) {
+    const std::size_t alignment = parameter.lanes * parameter.type.size;
+    if (reinterpret_cast<std::uintptr_t>(view.allocation->block().host) % alignment != 0) {
+      return concat("got borrowed memory that is not aligned to ", alignment, " bytes; upload it");
+    }
   }
   return {};
 }

@@ -42,14 +42,6 @@ ContextState::ContextState(const ContextOptions& options)
   if (!trace_file.empty()) tracer.emplace(trace_file, device.name);
 }
 
-void ContextState::check_process(std::string_view operation) const {
-  if (forked()) {
-    throw Unsupported(operation,
-                      "this process was forked from the one that made the context, and OpenCL "
-                      "drivers do not survive a fork; start the child with exec");
-  }
-}
-
 Profile& profile_of(const Context& context) { return state_of(context).profile; }
 
 }  // namespace detail
@@ -70,6 +62,7 @@ MemoryStats Context::memory() const { return state_of(*this).device_pool.stats()
 MemoryStats Context::pinned_memory() const { return state_of(*this).pinned_pool.stats(); }
 
 void Context::trim() {
+  state_of(*this).check_process("trim a context");
   state_of(*this).device_pool.trim();
   state_of(*this).pinned_pool.trim();
 }

@@ -24,7 +24,9 @@ class ContextState {
 
   bool forked() const noexcept { return fork_detector_.forked(); }
   /// Throws Unsupported in a forked child, where a call to the driver would hang.
-  void check_process(std::string_view operation) const;
+  void check_process(std::string_view operation) const {
+    if (forked()) refuse_fork(operation);
+  }
 
   const Device device;
   Profile profile;

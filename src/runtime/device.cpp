@@ -1,6 +1,7 @@
 #include "clrt/runtime/device.hpp"
 
 #include "runtime/environment.hpp"
+#include "runtime/fork_detector.hpp"
 #include "runtime/query.hpp"
 #include "runtime/selection.hpp"
 
@@ -37,6 +38,7 @@ Device describe(const cl::Platform& platform, const cl::Device& device, std::siz
 }  // namespace
 
 std::vector<Device> devices() {
+  detail::claim_drivers(operation);
   std::vector<cl::Platform> platforms;
   const cl_int status = cl::Platform::get(&platforms);
   if (status == CL_PLATFORM_NOT_FOUND_KHR) return {};

@@ -3,6 +3,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
+
+#include "clrt/runtime/error.hpp"
+
 namespace clrt::detail {
 
 ForkDetector::ForkDetector() noexcept : creator_(getpid()) {
@@ -18,6 +22,19 @@ ForkDetector::~ForkDetector() {
 
 bool ForkDetector::forked() const noexcept {
   return (page_ == nullptr || *page_ == 0) && getpid() != creator_;
+}
+
+void refuse_fork(std::string_view operation) {
+  throw Unsupported(operation,
+                    "this process was forked from one that had used OpenCL, and its drivers do not "
+                    "survive a fork; start the child with exec");
+}
+
+void claim_drivers(std::string_view operation) {
+  static std::atomic<pid_t> owner = 0;  // the drivers' state is the whole process's too
+  pid_t earlier = 0;
+  if (!owner.compare_exchange_strong(earlier, getpid()) && earlier != getpid())
+    refuse_fork(operation);
 }
 
 }  // namespace clrt::detail

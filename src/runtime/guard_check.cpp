@@ -11,7 +11,7 @@ namespace {
 
 using Tokens = std::vector<std::string_view>;
 
-/// The length of the comment, literal, word or other character at the start of `text`.
+/// The length of the comment, directive, literal, word or other character at the start of `text`.
 std::size_t token_length(std::string_view text) {
   const auto through = [&](std::string_view end) {
     return std::min(text.find(end, 2), text.size() - end.size()) + end.size();
@@ -19,6 +19,10 @@ std::size_t token_length(std::string_view text) {
   if (text.starts_with("//")) return through("\n");
   if (text.starts_with("/*")) return through("*/");
   std::size_t length = 1;
+  if (text[0] == '#') {
+    while (length < text.size() && text[length] != '\n') length += text[length] == '\\' ? 2 : 1;
+    return std::min(length, text.size());
+  }
   if (text[0] == '"' || text[0] == '\'') {
     while (length < text.size() && text[length] != text[0] && text[length] != '\n') {
       length += text[length] == '\\' ? 2 : 1;
@@ -33,20 +37,25 @@ Tokens tokens_of(std::string_view text) {
   while (!text.empty()) {
     const std::string_view token = text.substr(0, token_length(text));
     text.remove_prefix(token.size());
-    if (token[0] > ' ' && !token.starts_with("//") && !token.starts_with("/*"))
+    if (token[0] > ' ' && token[0] != '#' && !token.starts_with("//") && !token.starts_with("/*"))
       tokens.push_back(token);
   }
   return tokens;
 }
 
-/// Whether the function in whose parameters `at` stands has a body without `guard`.
-bool lacks(Tokens::const_iterator at, Tokens::const_iterator end, std::string_view guard) {
-  for (int depth = 0; at != end && *at != guard; ++at) {
-    if (depth == 0 && (*at == ";" || *at == "#")) return false;  // a declaration, or a macro's text
+/// Whether the function in whose parameters `at` stands has a body without `guard` in its place:
+/// as the first statement, or, unless `first`, anywhere at the top level.
+bool lacks(Tokens::const_iterator at, Tokens::const_iterator end, std::string_view guard,
+           bool first) {
+  at = std::find_if(at, end, [](std::string_view token) { return token == "{" || token == ";"; });
+  if (at == end || *at == ";") return false;  // only a declaration
+  for (int depth = 1; depth != 0 && ++at != end;) {
+    if (*at == guard && depth == 1) return false;
+    if (first) break;
     if (*at == "{") ++depth;
-    if (*at == "}" && --depth == 0) return true;
+    if (*at == "}") --depth;
   }
-  return false;
+  return true;
 }
 
 }  // namespace
@@ -55,13 +64,15 @@ void check_guards(std::string_view source) {
   const Tokens tokens = tokens_of(source);
   for (auto at = tokens.begin(); at != tokens.end(); ++at) {
     if (*at != "CLRT_STEP" && *at != "CLRT_FUSED_STEPS") continue;
-    const std::string_view guard = *at == "CLRT_STEP" ? "CLRT_STEP_GUARD" : "CLRT_EACH_STEP";
-    if (!lacks(at, tokens.end(), guard)) continue;
+    const bool fused = *at != "CLRT_STEP";
+    const std::string_view guard = fused ? "CLRT_EACH_STEP" : "CLRT_STEP_GUARD";
+    if (!lacks(at, tokens.end(), guard, !fused)) continue;
     const auto open = std::find(std::make_reverse_iterator(at), tokens.rend(), "(");
     const std::string_view name = tokens.rend() - open > 1 ? open[1] : "a kernel";
-    throw InvalidArgument("build a program",
-                          concat(name, " takes ", *at, " but has no ", guard,
-                                 ", so it would run after its loop has stopped"));
+    throw InvalidArgument(
+        "build a program",
+        concat(name, " takes ", *at, fused ? " but has no " : " but does not begin with ", guard,
+               ", so it would run after its loop has stopped"));
   }
 }
 

@@ -19,7 +19,7 @@ struct Block {
   Handle<cl_mem> memory;
   std::size_t bytes = 0;
   std::uint64_t serial = 0;  // from 1, and never repeated within a context
-  void* host = nullptr;      // where a pinned block is mapped
+  void* host = nullptr;      // where a pinned block is mapped, or what a borrowed one wraps
   History history;
 };
 

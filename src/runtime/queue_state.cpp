@@ -67,26 +67,29 @@ void QueueState::order(const Command& command) {
   }
 }
 
-std::uint64_t QueueState::account(const Command& command, int status, Handle<cl_event> native_event,
-                                  Tracer::Clock::time_point enqueued, Event* event) {
-  check(status, command.name);
+std::uint64_t QueueState::issue_ticket(const Command& command) {
   const std::uint64_t ticket = ++timeline_->submitted;
   for (const Use& use : command.uses)
     use.allocation->block().history.record(use.access, timeline_, ticket);
-  if (command.blocks) timeline_->complete(ticket);
-  shared_.tally.add(command);
   if (out_of_order_) {
     check(clEnqueueBarrierWithWaitList(native(), 0, nullptr, nullptr), command.name);
   }
-  if (track_ && command.kind != CommandKind::bookkeeping) {
-    shared_.tracer->add(*track_, command, enqueued, profiled_ ? native_event : nullptr);
-  }
-  if (event != nullptr) {
-    *event = Internals::wrap<Event>(std::make_shared<EventState>(
-        EventState{context_, std::move(native_event), {timeline_, ticket}}));
-    check(clFlush(native()), command.name);
-  }
   return ticket;
+}
+
+void QueueState::report(const Command& command, const Handle<cl_event>& end,
+                        Tracer::Clock::time_point enqueued) {
+  shared_.tally.add(command);
+  if (track_ && command.kind != CommandKind::bookkeeping) {
+    shared_.tracer->add(*track_, command, enqueued, profiled_ ? end : nullptr);
+  }
+}
+
+void QueueState::publish(const Command& command, const Handle<cl_event>& end, std::uint64_t ticket,
+                         Event& event) {
+  event = Internals::wrap<Event>(
+      std::make_shared<EventState>(EventState{context_, end, {timeline_, ticket}}));
+  check(clFlush(native()), command.name);
 }
 
 void QueueState::wait_for(const EventState& event) {

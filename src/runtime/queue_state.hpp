@@ -10,6 +10,7 @@
 #include "clrt/runtime/queue.hpp"
 #include "runtime/command.hpp"
 #include "runtime/context_state.hpp"
+#include "runtime/status.hpp"
 #include "runtime/timeline.hpp"
 
 namespace clrt::detail {
@@ -34,13 +35,23 @@ class QueueState {
   template <class Enqueue>
   std::uint64_t submit(const Command& command, const Enqueue& enqueue, Event* event = nullptr) {
     admit(command);
-    const std::scoped_lock lock{mutex_};
+    std::unique_lock lock{mutex_};
     order(command);
+    const std::uint64_t earlier = timeline_->submitted;
+    if (command.blocks) lock.unlock();  // other threads go on while this one waits
     const auto enqueued = track_ ? Tracer::Clock::now() : Tracer::Clock::time_point{};
     cl_event native_event = nullptr;
     const bool needs_event = event != nullptr || (track_ && profiled_);
     const int status = enqueue(native(), needs_event ? &native_event : nullptr);
-    return account(command, status, own(native_event), enqueued, event);
+    const Handle<cl_event> end = own(native_event);
+    check(status, command.name);
+
+    // Nothing can have to wait for a command that has ended, so that one needs no ticket.
+    if (command.blocks) timeline_->complete(earlier);
+    const std::uint64_t ticket = command.blocks ? earlier : issue_ticket(command);
+    report(command, end, enqueued);
+    if (event != nullptr) publish(command, end, ticket, *event);
+    return ticket;
   }
 
   void wait_for(const EventState& event);
@@ -57,8 +68,11 @@ class QueueState {
  private:
   void admit(const Command& command);
   void order(const Command& command);
-  std::uint64_t account(const Command& command, int status, Handle<cl_event> native_event,
-                        Tracer::Clock::time_point enqueued, Event* event);
+  std::uint64_t issue_ticket(const Command& command);
+  void report(const Command& command, const Handle<cl_event>& end,
+              Tracer::Clock::time_point enqueued);
+  void publish(const Command& command, const Handle<cl_event>& end, std::uint64_t ticket,
+               Event& event);
   bool follows(const Ticket& ticket) const;
   void follow(const Ticket& ticket, cl_event event);
 

@@ -1,9 +1,13 @@
 #include "runtime/trace_file.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
+#include <utility>
 
 #include "clrt/runtime/error.hpp"
 #include "runtime/text.hpp"
@@ -42,20 +46,20 @@ std::string numbered(const std::string& path, std::size_t number) {
 }  // namespace
 
 TraceFile::TraceFile(const std::string& path) {
-  for (std::size_t number = 0; !file_; ++number) {
+  for (std::size_t number = 0; descriptor_ < 0; ++number) {
     path_ = numbered(path, number);
-    file_.reset(std::fopen(path_.c_str(), "wxe"));
-    if (const int cause = errno; !file_ && cause != EEXIST) {
+    descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (const int cause = errno; descriptor_ < 0 && cause != EEXIST) {
       throw InvalidArgument(operation, concat("cannot create '", path_,
                                               "': ", std::generic_category().message(cause)));
     }
   }
-  std::fputs("[", file_.get());
 }
 
-void TraceFile::Finish::operator()(std::FILE* file) const noexcept {
-  std::fputs("\n]\n", file);
-  std::fclose(file);
+TraceFile::~TraceFile() {
+  write(pending_);
+  write("\n]\n");
+  close(descriptor_);
 }
 
 void TraceFile::name_process(std::string_view name) {
@@ -75,14 +79,25 @@ void TraceFile::add_span(std::size_t track, std::string_view name, std::int64_t 
 }
 
 void TraceFile::flush() {
-  if (std::fflush(file_.get()) != 0 || std::ferror(file_.get()) != 0) {
+  write(std::exchange(pending_, {}));
+  if (failed_) {
     throw Error(operation, concat("'", path_, "' is incomplete; its disk may be full"));
   }
 }
 
 void TraceFile::add(const std::string& fields) {
-  std::fprintf(file_.get(), "%s\n{\"pid\":1,%s}", empty_ ? "" : ",", fields.c_str());
-  empty_ = false;
+  constexpr std::size_t worth_writing = 16384;
+  pending_.append(std::exchange(empty_, false) ? "" : ",").append("\n{\"pid\":1,").append(fields) +=
+      '}';
+  if (pending_.size() >= worth_writing) write(std::exchange(pending_, {}));
+}
+
+void TraceFile::write(std::string_view text) noexcept {
+  while (!text.empty() && !failed_) {
+    const ssize_t written = ::write(descriptor_, text.data(), text.size());
+    failed_ = written < 0 && errno != EINTR;
+    text.remove_prefix(std::max<ssize_t>(written, 0));
+  }
 }
 
 }  // namespace clrt::detail

@@ -2,8 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <memory>
 #include <string>
 #include <string_view>
 
@@ -15,6 +13,9 @@ class TraceFile {
  public:
   /// Never replaces a file: if "name.json" exists, this writes "name.1.json", and so on.
   explicit TraceFile(const std::string& path);
+  TraceFile(const TraceFile&) = delete;
+  TraceFile& operator=(const TraceFile&) = delete;
+  ~TraceFile();
 
   void name_process(std::string_view name);
   void name_track(std::size_t track, std::string_view name);
@@ -26,14 +27,13 @@ class TraceFile {
   const std::string& path() const noexcept { return path_; }
 
  private:
-  struct Finish {
-    void operator()(std::FILE* file) const noexcept;
-  };
-
   void add(const std::string& fields);
+  void write(std::string_view text) noexcept;
 
   std::string path_;
-  std::unique_ptr<std::FILE, Finish> file_;
+  int descriptor_ = -1;
+  std::string pending_ = "[";  // not stdio's buffer, which a forked child would write again at exit
+  bool failed_ = false;
   bool empty_ = true;
 };
 

@@ -42,6 +42,15 @@ kernel void fused_stencil(CLRT_FUSED_STEPS, global uint* cells, uint goal) {
   }
 }
 
+// A chain of dependent operations that takes any device well over a batch's time.
+kernel void slow(CLRT_STEP, global uint* value, ulong last_step) {
+  CLRT_STEP_GUARD;
+  uint x = *value;
+  for (int i = 0; i < 8000000; ++i) x = (x ^ x >> 7) * 2654435761u + 1;
+  *value = x;
+  if (clrt_step == last_step) clrt_stop();
+}
+
 kernel void unguarded(global uint* counts) { ++counts[0]; }
 )";
 
@@ -132,14 +141,15 @@ TEST_F(RunUntilTest, StopsExactlyAtAnyStep) {
   }
 }
 
-TEST_F(RunUntilTest, SlowStepsOvershootLittle) {
+TEST_F(RunUntilTest, SlowKernelsOvershootLittle) {
+  const Kernel slow = program.kernel("slow");
   std::uint64_t calls = 0;
-  run_until(queue, never, [&](Step step) {
-    std::this_thread::sleep_for(5ms);
-    count(queue, 1, step, counts, 20);
+  const LoopResult result = run_until(queue, never, [&](Step step) {
+    slow(queue, 1, step, counts, 12);
     ++calls;
   });
-  EXPECT_LE(calls, 22U);
+  EXPECT_EQ(result.steps, 13U);
+  EXPECT_LE(calls, 14U);
 }
 
 TEST_F(RunUntilTest, EndsOnATimeoutOrFromAnotherThread) {
@@ -211,15 +221,19 @@ TEST_F(RunUntilTest, AKernelWithoutItsGuardIsRefused) {
   const auto build = [&](const std::string& text) {
     Program{context, "#include <clrt/flow/step.cl>\n" + text};
   };
-  const std::string guarded =
-      "kernel void g(CLRT_STEP) { char c = '}'; /* } */ CLRT_STEP_GUARD; }\n";
-  EXPECT_NO_THROW(build("// CLRT_STEP {}\nkernel void g(CLRT_STEP);\nvoid h() {}\n" + guarded));
-  EXPECT_THAT(error_of<InvalidArgument>([&] {
-                build("kernel void f(int x, CLRT_STEP) { {} // CLRT_STEP_GUARD\n}" + guarded);
-              }),
-              mentions("f takes CLRT_STEP but has no CLRT_STEP_GUARD"));
-  EXPECT_THAT(error_of<InvalidArgument>([&] { build("kernel void f(CLRT_FUSED_STEPS) {}"); }),
-              mentions("CLRT_EACH_STEP"));
+  const std::string guarded = "kernel void g(CLRT_STEP) { /* } */ CLRT_STEP_GUARD; }\n";
+  EXPECT_NO_THROW(
+      build("#define ARGS \\\n CLRT_STEP, int x\nvoid h() {}  // CLRT_STEP {}\n" + guarded));
+  EXPECT_NO_THROW(build("kernel void g(CLRT_STEP);\nvoid h() {}\n" + guarded));
+  for (const std::string body :
+       {"// CLRT_STEP_GUARD\n", "++*x; CLRT_STEP_GUARD;", "if (*x) { CLRT_STEP_GUARD; }"}) {
+    EXPECT_THAT(error_of<InvalidArgument>(
+                    [&] { build("kernel void f(global int* x, CLRT_STEP) {" + body + "}"); }),
+                mentions("f takes CLRT_STEP but does not begin with CLRT_STEP_GUARD"));
+  }
+  EXPECT_THAT(
+      error_of<InvalidArgument>([&] { build("kernel void f(CLRT_FUSED_STEPS) {}" + guarded); }),
+      mentions("has no CLRT_EACH_STEP"));
 }
 
 TEST_F(RunUntilTest, AMillionStepsTakeFlatMemoryAndFewRoundTrips) {

@@ -89,6 +89,21 @@ TEST_F(StepLogTest, RecordsArriveWhileTheLoopRunsAndAReaderMayEndIt) {
   EXPECT_EQ(delivered, 53U);
 }
 
+TEST_F(StepLogTest, AThrowingProgressCallbackLosesNoRecord) {
+  std::uint64_t delivered = 0;
+  Snapshots<unsigned> snapshots{queue, cells.size(), 1,
+                                [&](std::uint64_t, const unsigned*) { ++delivered; }};
+  const auto body = [&](Step step) {
+    tick(queue, 1, step, cells, UINT64_MAX);
+    snapshots.take(step, cells);
+  };
+  const auto progress = [](std::uint64_t steps) {
+    if (steps > 100) throw std::domain_error{"enough"};
+  };
+  EXPECT_THROW(run_until(queue, UINT64_MAX, body, {.progress = progress}), std::domain_error);
+  EXPECT_EQ(delivered, download(queue, cells).front());
+}
+
 TEST_F(StepLogTest, SnapshotsComeEveryPeriodAndNeverFromPastTheStop) {
   for (const std::uint64_t last_step : {5, 6, 7, 698, 699}) {
     fill(queue, cells, 0);

@@ -13,7 +13,7 @@ kernel void widen(global const int* in, global long* out, ulong first) {
 
 /// A context that stages pageable memory, as on a discrete GPU, and has room for few chunks.
 Context small_discrete_context() {
-  Context context{{.memory_budget = 1U << 20U, .staging_threads = 2}};
+  Context context{{.memory_budget = 1U << 20U, .pinned_budget = 1U << 20U, .staging_threads = 2}};
   detail::profile_of(context).shares_host_memory = false;
   detail::profile_of(context).staging_bytes = 4096;
   return context;
@@ -55,6 +55,11 @@ TEST_F(StreamTest, TakesTenTimesTheBudgetAndMovesEachByteOnce) {
   check_widen(std::vector<int>(size), std::vector<std::int64_t>(size), {.chunk_size = 16384});
   EXPECT_EQ(context.counters().upload_bytes, 4 * size);
   EXPECT_EQ(context.counters().download_bytes, 8 * size);
+}
+
+TEST_F(StreamTest, GoesOnWhenPinnedMemoryRunsOut) {
+  const PinnedBuffer<char> most{context, context.pinned_memory().budget_bytes - 20'000};
+  check_widen(std::vector<int>(30'000), std::vector<std::int64_t>(30'000), {.chunk_size = 2000});
 }
 
 TEST_F(StreamTest, WorksInPlaceAndKeepsTheChunksBeforeAFailure) {

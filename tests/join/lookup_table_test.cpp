@@ -108,6 +108,14 @@ TEST_P(LookupTableTest, ManyThreadsProbeOneTable) {
   }
 }
 
+TEST(LookupTableMemory, FewPairsNeedNoRoomForOneFromEveryProbeRow) {
+  Queue queue{Context{{.memory_budget = 10U << 20U}}};
+  const LookupTable table{queue, upload(queue, std::vector{1, 1})};
+  const auto probe = upload(queue, counting(1U << 20U));
+  EXPECT_EQ(table.count(queue, probe), 2U);
+  EXPECT_EQ(download_pairs(queue, table.probe(queue, probe)), (Pairs{{1, 0}, {1, 1}}));
+}
+
 TEST(LookupTableMemory, TheWidestRangeNeedsLittleAndAHugeResultSaysItsSize) {
   Queue queue{Context{{.memory_budget = 8U << 20U}}};
   expect_join<std::int64_t>(queue, {INT64_MIN, INT64_MAX}, {INT64_MIN, INT64_MAX});

@@ -24,7 +24,7 @@ TEST_F(BufferTest, SlicesAreInElementsAndChecked) {
 TEST_F(BufferTest, AMoveLeavesAnEmptyBuffer) {
   auto buffer = upload(queue, counting(10));
   const Buffer<int> moved = std::move(buffer);
-  EXPECT_TRUE(buffer.empty());  // NOLINT(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+  EXPECT_TRUE(buffer.empty());  // NOLINT(bugprone-use-after-move)
   EXPECT_EQ(download(queue, moved), counting(10));
 }
 

@@ -85,13 +85,12 @@ TEST_F(DeviceTest, AForkedChildGetsAnErrorAtOnce) {
   const pid_t child = fork();
   if (child == 0) {
     alarm(20);
-    try {
-      download(queue, buffer);
-    } catch (const Unsupported&) {
-      buffer = {};
-      const Queue destroyed = std::move(queue);
-    }
-    _exit(buffer.empty() ? 0 : 1);
+    EXPECT_THROW(download(queue, buffer), Unsupported);
+    EXPECT_THROW(context.trim(), Unsupported);
+    EXPECT_THROW(Context{}, Unsupported);
+    buffer = {};
+    { const Queue destroyed = std::move(queue); }
+    _exit(HasFailure() ? 1 : 0);
   }
   int status = -1;
   waitpid(child, &status, 0);

@@ -1,4 +1,5 @@
 #include <array>
+#include <span>
 #include <thread>
 
 #include "runtime/source.hpp"
@@ -37,6 +38,10 @@ kernel void numbers(global float* out, uchar a, unsigned int b, long c, float d)
 
 kernel void apply(global Count* counts, constant float* inputs, Line line) {
   counts[get_global_id(0)] = line.scale * inputs[get_global_id(0)] + line.bias;
+}
+
+kernel void last_lanes(global const float8* in, global float* out) {
+  out[get_global_id(0)] = in[get_global_id(0)].s7;
 }
 
 kernel void group_size(global int* out) { *out = get_local_size(0); }
@@ -114,6 +119,19 @@ TEST_F(KernelTest, AWrongArgumentNamesTheKernelAndTheParameter) {
   EXPECT_THAT(refusal("add", ints, 1, 2), mentions("3 arguments", "2 parameters"));
   EXPECT_THAT(refusal("add", View<const int>{ints}, 1), mentions("data", "read-only"));
   EXPECT_EQ(download(queue, ints), counting(4));
+}
+
+TEST_F(KernelTest, VectorsAreNotReadFromMisalignedBorrowedMemory) {
+  alignas(32) const std::array<float, 36> host{0, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8};
+  const auto borrowed = [&] {
+    const std::span<const float> misaligned{&host[4], 32};
+    return borrow(queue, misaligned);
+  }();
+  if (context.device().shares_host_memory) {
+    EXPECT_THAT(refusal("last_lanes", borrowed, floats), mentions("aligned to 32"));
+  }
+  program.kernel("last_lanes")(queue, 4, duplicate(queue, borrowed), floats);
+  EXPECT_EQ(download(queue, floats).front(), 8);
 }
 
 TEST_F(KernelTest, AWrongRangeIsAnError) {

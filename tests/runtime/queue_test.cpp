@@ -1,5 +1,6 @@
 #include <chrono>
 #include <ctime>
+#include <future>
 #include <thread>
 
 #include "support/device_test.hpp"
@@ -103,6 +104,16 @@ TEST_F(QueueTest, RandomWorkOnThreeQueuesEqualsSerialWork) {
   }
 }
 
+TEST_F(QueueTest, ABlockedTransferHoldsNoOtherThreadUp) {
+  Stall stall{queue};
+  auto blocked = std::async(std::launch::async, [&] { return download(queue, mine); });
+  std::this_thread::sleep_for(50ms);
+  auto allocation = std::async(std::launch::async, [&] { return Buffer<int>{queue, 5000}; });
+  EXPECT_EQ(allocation.wait_for(5s), std::future_status::ready);
+  stall.release();
+  EXPECT_EQ(blocked.get(), std::vector(1000, 2));
+}
+
 TEST_F(QueueTest, ASleepingWaitLeavesTheCoreFree) {
   const auto thread_time = [] {
     timespec time{};
@@ -136,7 +147,7 @@ TEST_F(QueueTest, AnAdoptedQueueIsRetainedAndKeptInOrder) {
 TEST_F(QueueTest, MisuseIsAnError) {
   EXPECT_THROW(queue.wait_for(Queue{Context{}}.record()), InvalidArgument);
   const Queue moved = std::move(other);
-  // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+  // NOLINTNEXTLINE(bugprone-use-after-move)
   EXPECT_THAT(error_of<InvalidArgument>([&] { other.finish(); }), mentions("moved from"));
 }
 

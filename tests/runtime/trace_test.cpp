@@ -1,3 +1,6 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <fstream>
 #include <regex>
 #include <sstream>
@@ -94,6 +97,18 @@ TEST_F(TraceTest, AnAdoptedQueueWithoutProfilingGetsHostTimes) {
   EXPECT_EQ(read_spans(path)[0].bytes, 40U);
   EXPECT_GT(read_spans(path)[0].duration, 0);
   EXPECT_THAT(read_file(path), mentions("queue 1 (host times)"));
+}
+
+TEST_F(TraceTest, AForkedChildWritesNothingOfItsParents) {
+  {
+    detail::TraceFile file{path};
+    file.add_span(1, "once", 0, 1, 0);
+    std::fflush(stdout);
+    const pid_t child = fork();
+    if (child == 0) _exit(std::fflush(nullptr));  // what exit() does to open files
+    waitpid(child, nullptr, 0);
+  }
+  EXPECT_EQ(read_spans(path).size(), 1U);
 }
 
 TEST_F(TraceTest, NamesStayText) {

@@ -70,7 +70,7 @@ TEST_F(TransferTest, AnAsyncTransferOwnsItsHostArray) {
   Stall stall{queue};
   auto up = upload_async(queue, std::move(sent), buffer);
   auto down = download_async(queue, buffer, std::move(received));
-  EXPECT_EQ(sent.data(), nullptr);  // NOLINT(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+  EXPECT_EQ(sent.data(), nullptr);  // NOLINT(bugprone-use-after-move)
   EXPECT_FALSE(up.event().done());
   stall.release();
   EXPECT_TRUE(std::ranges::equal(down.get(), counting(100)));
