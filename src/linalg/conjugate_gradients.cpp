@@ -40,36 +40,40 @@ class Solver {
 
     const std::uint64_t max_steps =
         options_.max_steps.value_or(std::max<std::uint64_t>(10 * b_.size(), 1000));
-    double before = std::numeric_limits<double>::infinity();
+    double expected = std::numeric_limits<double>::infinity();  // at most, after a descent
     for (bool broke_down = false; !(result_.residual <= options_.tolerance); measure_residual()) {
       if (broke_down || !std::isfinite(result_.residual)) return end(SolveEnd::breakdown);
       if (result_.steps == max_steps) return end(SolveEnd::step_limit);
-      if (result_.residual > before / 2) return end(SolveEnd::stagnated);
-      before = result_.residual;
-      // A later descent aims lower, so that a near miss is not taken for stagnation.
+      if (result_.residual > expected) return end(SolveEnd::stagnated);
+      // After a near miss, aim well below the tolerance. Only a descent that aimed for a quarter of
+      // its start, and did not even halve it, shows stagnation.
       const double goal = result_.steps == 0 ? options_.tolerance : options_.tolerance / 4;
-      broke_down = !descend(std::max(goal / before, double{std::numeric_limits<T>::epsilon()}),
-                            max_steps - result_.steps);
+      const double factor = std::max(goal / result_.residual, double{Limits::epsilon()});
+      if (factor <= 0.25) expected = result_.residual / 2;
+      broke_down = !descend(factor, max_steps - result_.steps);
     }
     return result_;
   }
 
  private:
+  using Limits = std::numeric_limits<T>;
+
   /// Leaves b - A x in r, and its norm in `norm_`.
   void measure_residual() {
     multiply(queue_, a_, x_, r_);
     detail::xpby(queue_, b_.raw(), -1, r_.raw(), {set(norm_, nrm2(r_))});
-    result_.residual = norm_.read(queue_) / b_norm_;
+    result_.residual = std::isfinite(b_norm_) ? norm_.read(queue_) / b_norm_ : Limits::quiet_NaN();
   }
 
   /// Reduces the residual by `factor`, in at most `max_steps`. Returns false on a breakdown.
   bool descend(double factor, std::uint64_t max_steps) {
-    // The recurrence starts at a norm of 1, so that its dot products stay in range for any b.
-    scale(queue_, 1 / norm_, r_);
+    // The recurrence starts at a norm of 1, so that the scale of b does not reach its dot products.
+    detail::divide_by(queue_, r_.raw(), norm_);
     precondition({set(rz_, dot(r_, z_))});
     copy(queue_, z_, p_);
     multiply(queue_, a_, p_, q_, {set(alpha_, rz_ / dot(p_, q_))});
-    if (!(alpha_.read(queue_) > 0) || std::isinf(alpha_.read(queue_))) return false;
+    const T alpha = alpha_.read(queue_);
+    if (!(alpha > 0) || std::isinf(alpha * norm_.read(queue_))) return false;
 
     T reached = 1;
     StepLog<T> log{queue_, [&](std::uint64_t, T norm) {
@@ -86,7 +90,7 @@ class Solver {
       detail::xpby(queue_, z_.raw(), beta_, p_.raw());
       multiply(queue_, a_, p_, q_,
                {set(alpha_, rz_ / dot(p_, q_)), stop_if(!(alpha_ > 0)),
-                stop_if(alpha_ > std::numeric_limits<T>::max())});
+                stop_if(alpha_ * norm_ > Limits::max())});
     });
     return !loop.stopped() || reached <= static_cast<T>(factor);
   }

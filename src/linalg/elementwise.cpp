@@ -36,6 +36,10 @@ void detail::xpby(Queue& queue, const RawView& x, const Expression& b, const Raw
       .run_elementwise();
 }
 
+void detail::divide_by(Queue& queue, const RawView& x, const Expression& a) {
+  Fusion{queue, "divide", &x, {}}.element(x).coefficient(a).infix("/").run_elementwise();
+}
+
 void detail::divide(Queue& queue, const RawView& x, const RawView& y, const RawView& z,
                     Statements then) {
   Fusion{queue, "divide", &z, then}.element(x).element(y).infix("/").run_elementwise();

@@ -9,6 +9,9 @@ namespace clrt::detail {
 void xpby(Queue& queue, const RawView& x, const Expression& b, const RawView& y,
           Statements then = {});
 
+/// x /= a, which works where 1 / a would overflow
+void divide_by(Queue& queue, const RawView& x, const Expression& a);
+
 /// z = x / y, element by element
 void divide(Queue& queue, const RawView& x, const RawView& y, const RawView& z, Statements then);
 

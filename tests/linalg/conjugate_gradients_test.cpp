@@ -76,7 +76,7 @@ TEST_P(SolveTest, WorksInFloatAndFromAGuess) {
 
 TEST_P(SolveTest, TheScaleOfBDoesNotMatter) {
   const auto a = springs(30, 1);
-  for (const double b : {1e200, 1e-200}) {
+  for (const double b : {1e200, 1e-200, 1e-310}) {
     EXPECT_EQ(solve(a, b).end, SolveEnd::converged);
     EXPECT_LE(truth, 1e-8);
   }
@@ -89,6 +89,39 @@ TEST_P(SolveTest, NeverTakesTheRecurrencesWord) {
   EXPECT_LE(std::ranges::min(result.history), 1e-14);
   EXPECT_GT(truth, 1e-14);
   EXPECT_NEAR(std::log10(result.residual), std::log10(truth), 1);
+}
+
+TEST_P(SolveTest, ANearMissStartsAgainAndConverges) {
+  const auto a = springs<float>(60, 0.5).upload(queue);
+  const auto b = upload(queue, std::vector(60, 1.F));
+  const auto guess = upload(queue, std::vector(60, 0.F));
+  conjugate_gradients(queue, a, b, guess, {.max_steps = 40});
+
+  // Each tolerance is what the recurrence reaches in some step, so the truth is a hair to either
+  // side.
+  const auto history =
+      conjugate_gradients(queue, a, b, duplicate(queue, guess), {.tolerance = 1e-3}).history;
+  int restarts = 0;
+  for (const double reached : history) {
+    const double tolerance = std::max(reached * (1 + 1e-6), 5e-4);
+    const SolveResult result =
+        conjugate_gradients(queue, a, b, duplicate(queue, guess), {.tolerance = tolerance});
+    EXPECT_EQ(result.end, SolveEnd::converged) << tolerance;
+    const auto met =
+        std::ranges::find_if(result.history, [&](double value) { return value <= tolerance; });
+    restarts += result.history.end() - met > 1 ? 1 : 0;
+  }
+  EXPECT_GT(restarts, 0);
+}
+
+TEST_P(SolveTest, OverflowIsABreakdownNotAnAnswer) {
+  Triplets<double> identity{2, 2};
+  Triplets<double> tiny{4, 4};
+  for (std::size_t i = 0; i < 2; ++i) identity.add(i, i, 1);
+  for (std::size_t i = 0; i < 4; ++i) tiny.add(i, i, 1e-10);
+  EXPECT_EQ(solve(identity, 1.5e308, {}, 1e308).end, SolveEnd::breakdown);
+  EXPECT_EQ(solve(tiny, 1e298).end, SolveEnd::breakdown);
+  EXPECT_EQ(solution, std::vector(4, 0.0));
 }
 
 TEST_P(SolveTest, StopsAtTheStepLimit) {

@@ -55,6 +55,10 @@ TEST_P(MultiplyTest, TakesEmptyAndVeryLongRows) {
   check_multiply<double>({128, 129, 0, 300'000, 1, 2048, 16'385}, 4'000'000);
 }
 
+TEST_P(MultiplyTest, SumsOverMoreBlocksThanThereAreGroups) {
+  check_multiply<double>(std::vector<std::size_t>(4'500'000, 1), 1000);
+}
+
 TEST_P(MultiplyTest, TakesCsrAndTripletsFromZeroOrOne) {
   using Matrix = CsrMatrix<double>;
   const std::vector values{1.0, 2.0, 3.0, 4.0};
