@@ -30,7 +30,8 @@ SortedKeys sort_keys(Queue& queue, const RawView& keys, const KeyRange& range) {
   Buffer<std::uint32_t> counts{queue, digits * tiles};
 
   SortedKeys sorted{keys};
-  for (unsigned shift = 0; shift == 0 || shift < std::bit_width(range.span); shift += digit_bits) {
+  const auto bits = static_cast<unsigned>(std::bit_width(range.span | 1U));
+  for (unsigned shift = 0; shift < bits; shift += digit_bits) {
     library_kernel(queue, module, "count_digits")(queue, tiles, sorted.keys, range.lowest, shift,
                                                   counts);
     SortedKeys next{allocate(queue, keys.size, keys.element_size), {queue, keys.size}};

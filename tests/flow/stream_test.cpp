@@ -24,9 +24,8 @@ class StreamTest : public testing::Test {
   template <class Input, class Output>
   void check_widen(Input input, Output output, const StreamOptions& options) {
     for (int& value : input) value = static_cast<int>(random());
-    const auto process = [&](View<const int> in, View<std::int64_t> out, std::size_t first) {
-      widen(queue, in.size(), in, out, first);
-    };
+    const auto process = [&](const View<const int>& in, const View<std::int64_t>& out,
+                             std::size_t first) { widen(queue, in.size(), in, out, first); };
     stream(queue, input, output, process, options);
     for (std::size_t i = 0; i < input.size(); ++i) {
       ASSERT_EQ(output[i], 3L * input[i] + static_cast<std::int64_t>(i)) << i;
@@ -64,7 +63,7 @@ TEST_F(StreamTest, GoesOnWhenPinnedMemoryRunsOut) {
 
 TEST_F(StreamTest, WorksInPlaceAndKeepsTheChunksBeforeAFailure) {
   std::vector<int> data(10'000, 1);
-  const auto process = [&](View<const int>, View<int> out, std::size_t first) {
+  const auto process = [&](const View<const int>&, const View<int>& out, std::size_t first) {
     if (first == 7000) throw std::domain_error{"enough"};
     fill(queue, out, 2);
   };

@@ -22,7 +22,9 @@ std::vector<T> shifted(const std::vector<T>& values, std::int64_t distance, cons
 template <class T>
 std::vector<T> rotated(std::vector<T> values, std::int64_t distance) {
   const std::int64_t size = std::ssize(values);
-  if (size != 0) std::ranges::rotate(values, values.end() - (distance % size + size) % size);
+  if (size != 0) {
+    std::rotate(values.begin(), values.end() - (distance % size + size) % size, values.end());
+  }
   return values;
 }
 
