@@ -7,7 +7,7 @@ function(clrt_target_defaults target)
   endif()
   set_target_properties(${target} PROPERTIES
     CXX_STANDARD ${arg_STANDARD} CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
-    CXX_SCAN_FOR_MODULES OFF)
+    C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
     -Wno-sign-conversion -Wno-missing-field-initializers
     # GCC 12 reports an overlap inside std::string's own operator+.

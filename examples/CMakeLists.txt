@@ -1,8 +1,19 @@
-# The examples are C++17, which proves that the public headers are.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+find_package(OpenCL REQUIRED)
+
+# The examples are C++17 and C99, which proves that the public headers are. Each is also a test,
+# and fails unless its result is right.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.c)
 foreach(source IN LISTS sources)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   clrt_target_defaults(${name} STANDARD 17)
-  target_link_libraries(${name} PRIVATE clrt::clrt)
+  target_link_libraries(${name} PRIVATE clrt::clrt OpenCL::OpenCL)
+  if(CLRT_BUILD_TESTS)
+    add_test(NAME example_${name} COMMAND ${name} 200)  # rounds, where it takes them
+  endif()
 endforeach()
+
+if(CLRT_BUILD_TESTS)
+  set_tests_properties(example_key_counts PROPERTIES
+    PASS_REGULAR_EXPRESSION "key -1: 2\nkey 7: 3\nkey 42: 1")
+endif()

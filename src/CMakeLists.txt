@@ -10,7 +10,8 @@ add_custom_command(
   DEPENDS ${kernels} ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp primitives/*.cpp flow/*.cpp join/*.cpp linalg/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS
+  runtime/*.cpp primitives/*.cpp flow/*.cpp join/*.cpp linalg/*.cpp arrow/*.cpp c_api/*.cpp)
 add_library(clrt ${sources} embedded_kernels.cpp)
 add_library(clrt::clrt ALIAS clrt)
 clrt_target_defaults(clrt)

@@ -1,9 +1,5 @@
-add_executable(clrt_cli_tests
-  files_test.cpp
-  keys_test.cpp
-  reference_test.cpp
-  solve_test.cpp
-  usage_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(clrt_cli_tests ${sources})
 clrt_target_defaults(clrt_cli_tests)
 add_dependencies(clrt_cli_tests clrt_tool)
 target_compile_definitions(clrt_cli_tests PRIVATE
