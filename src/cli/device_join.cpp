@@ -56,7 +56,7 @@ RowPairs DeviceJoin::next_batch() {
   const Matches matches = table_.probe(queue_, keys, {.ordered = true});
   RowPairs pairs{table_rows(queue_, matches.probe_rows, keys_.left, next_key_),
                  table_rows(queue_, matches.build_rows, keys_.right, 0)};
-  next_key_ += keys.raw().size;
+  next_key_ += keys.size();
   if (pairs.size() <= batch_limit / 2) batch_keys_ = std::min(2 * batch_keys_, batch_limit);
   return pairs;
 }
@@ -66,7 +66,7 @@ Keys DeviceJoin::upload_next_keys() {
   const bool one_pair_a_key = table_.distinct_keys() == table_.size();
   while (true) {
     Keys keys = upload_part(queue_, keys_.left, next_key_, batch_keys_);
-    const std::size_t size = keys.raw().size;
+    const std::size_t size = keys.size();
     if (one_pair_a_key || size <= 1 || table_.count(queue_, keys) <= batch_limit) return keys;
     batch_keys_ = size / 2;
   }
