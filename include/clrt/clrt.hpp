@@ -4,6 +4,8 @@
 #include "clrt/flow/run_until.hpp"
 #include "clrt/flow/step_log.hpp"
 #include "clrt/flow/stream.hpp"
+#include "clrt/join/host_join.hpp"
+#include "clrt/join/host_keys.hpp"
 #include "clrt/join/keys.hpp"
 #include "clrt/join/lookup_table.hpp"
 #include "clrt/join/matches.hpp"

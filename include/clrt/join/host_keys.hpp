@@ -1,0 +1,84 @@
+// Columns and keys in host memory, in Arrow's layout. Like spans, they own nothing.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <iterator>
+#include <string_view>
+#include <vector>
+
+#include "clrt/join/keys.hpp"
+#include "clrt/runtime/transfer.hpp"
+
+namespace clrt {
+
+/// As `Validity`. There must be a bit for each row.
+struct HostValidity {
+  const std::uint8_t* bits = nullptr;
+  std::size_t offset = 0;
+};
+
+/// Numbers or strings, any of which may be null: what `Column` is on the device.
+class HostColumn {
+ public:
+  template <class HostArray, class T = detail::ElementOf<HostArray>>
+  HostColumn(const HostArray& values, HostValidity validity = {})
+      : HostColumn(detail::number_type<T>(), std::size(values), std::data(values), {}, validity) {}
+
+  /// String i is bytes[offsets[i]] up to bytes[offsets[i + 1]].
+  template <class HostArray, class Offset = detail::ElementOf<HostArray>>
+  HostColumn(const HostArray& offsets, std::string_view bytes, HostValidity validity = {})
+      : HostColumn(detail::string_type<Offset>(), std::size(offsets) - (std::size(offsets) != 0),
+                   std::data(offsets), bytes, validity) {}
+
+  /// For code that learns the type at run time. `data` points at `size` numbers or `size + 1`
+  /// offsets. Throws InvalidArgument if there are rows and it is null.
+  HostColumn(ColumnType type, std::size_t size, const void* data, std::string_view bytes = {},
+             HostValidity validity = {});
+
+  ColumnType type() const noexcept { return type_; }
+  std::size_t size() const noexcept { return size_; }
+  /// `count` rows from `first`. Throws InvalidArgument past the end.
+  HostColumn slice(std::size_t first, std::size_t count) const;
+
+  const void* data() const noexcept { return data_; }
+  std::string_view bytes() const noexcept { return bytes_; }
+  HostValidity validity() const noexcept { return validity_; }
+
+ private:
+  ColumnType type_;
+  std::size_t size_;
+  const void* data_;
+  std::string_view bytes_;
+  HostValidity validity_;
+};
+
+/// One side's key: a host array, a host column, or several of either in braces.
+class HostKeys {
+ public:
+  /// Throws InvalidArgument if there is no column, or if they differ in size or pass `max_rows`.
+  HostKeys(std::vector<HostColumn> columns);
+  HostKeys(std::initializer_list<HostColumn> columns)
+      : HostKeys(std::vector<HostColumn>(columns)) {}
+  HostKeys(const HostColumn& column) : HostKeys(std::vector<HostColumn>{column}) {}
+  template <class HostArray, class = detail::ElementOf<HostArray>>
+  HostKeys(const HostArray& values) : HostKeys(HostColumn{values}) {}
+
+  const std::vector<HostColumn>& columns() const noexcept { return columns_; }
+  /// The number of rows.
+  std::size_t size() const noexcept { return columns_.empty() ? 0 : columns_.front().size(); }
+  /// `count` rows from `first`. Throws InvalidArgument past the end.
+  HostKeys slice(std::size_t first, std::size_t count) const;
+
+ private:
+  std::vector<HostColumn> columns_;
+};
+
+/// These work as `borrow` does: a device that shares host memory reads it in place, so it must stay
+/// alive and unchanged until the last view of it is destroyed. Any other device gets a copy, of
+/// only those bytes that the rows use, and the call blocks.
+Column to_device(Queue& queue, const HostColumn& column);
+Keys to_device(Queue& queue, const HostKeys& keys);
+
+}  // namespace clrt
