@@ -1,0 +1,101 @@
+#include "clrt/join/host_keys.hpp"
+
+#include <algorithm>
+
+#include "clrt/runtime/error.hpp"
+#include "clrt/runtime/zero_copy.hpp"
+#include "join/host_cells.hpp"
+#include "join/key_checks.hpp"
+#include "runtime/arithmetic.hpp"
+#include "runtime/text.hpp"
+
+namespace clrt {
+namespace {
+
+/// Kernels cannot read elements that are misaligned, so those are copied.
+detail::RawView borrow_elements(Queue& queue, const void* host, std::size_t size,
+                                std::size_t width) {
+  if (reinterpret_cast<std::uintptr_t>(host) % width == 0) {
+    return detail::borrow(queue, host, size, width);
+  }
+  detail::RawView copy = detail::allocate(queue, size, width);
+  detail::upload(queue, host, size, copy);
+  return copy;
+}
+
+Validity borrow_validity(Queue& queue, const HostColumn& column) {
+  const auto [bits, offset] = column.validity();
+  if (bits == nullptr || column.size() == 0) return {};
+  const std::size_t bytes = detail::divide_up(offset % 8 + column.size(), 8);
+  return {View<const std::uint8_t>{detail::borrow(queue, bits + offset / 8, bytes, 1)}, offset % 8};
+}
+
+/// Takes only the bytes that the rows use, and moves the offsets to match.
+template <class Offset>
+Column borrow_strings(Queue& queue, const HostColumn& column) {
+  const std::size_t offsets = column.size() + 1;
+  std::size_t lowest = column.bytes().size();
+  std::size_t highest = 0;
+  for (std::size_t i = 0; i < offsets; ++i) {
+    lowest = std::min(lowest, detail::string_offset(column, i));
+    highest = std::max(highest, detail::string_offset(column, i));
+  }
+  const std::string_view used = column.bytes().substr(lowest, highest - lowest);
+  if (lowest == 0) {
+    return {column.type(), borrow_elements(queue, column.data(), offsets, sizeof(Offset)),
+            borrow(queue, used), borrow_validity(queue, column)};
+  }
+  std::vector<Offset> moved(offsets);
+  for (std::size_t i = 0; i < offsets; ++i) {
+    moved[i] = static_cast<Offset>(detail::string_offset(column, i) - lowest);
+  }
+  return {upload(queue, moved), borrow(queue, used), borrow_validity(queue, column)};
+}
+
+}  // namespace
+
+HostColumn::HostColumn(ColumnType type, std::size_t size, const void* data, std::string_view bytes,
+                       HostValidity validity)
+    : type_(type), size_(size), data_(data), bytes_(bytes), validity_(validity) {
+  if (size != 0 && data == nullptr) {
+    throw InvalidArgument("make a column", detail::concat("it has ", size, " rows and no data"));
+  }
+}
+
+HostColumn HostColumn::slice(std::size_t first, std::size_t count) const {
+  if (first > size_ || count > size_ - first) {
+    throw InvalidArgument("slice a column",
+                          detail::concat(count, " rows from ", first, " pass its end at ", size_));
+  }
+  return {type_, count, static_cast<const std::byte*>(data_) + first * detail::element_size(type_),
+          bytes_, HostValidity{validity_.bits, validity_.offset + first}};
+}
+
+HostKeys::HostKeys(std::vector<HostColumn> columns) : columns_(std::move(columns)) {
+  detail::check_key_columns(columns_);
+}
+
+HostKeys HostKeys::slice(std::size_t first, std::size_t count) const {
+  std::vector<HostColumn> sliced = columns_;
+  for (HostColumn& column : sliced) column = column.slice(first, count);
+  return sliced;
+}
+
+Column to_device(Queue& queue, const HostColumn& column) {
+  const ColumnType type = column.type();
+  if (column.size() != 0 && detail::is_string(type)) {
+    return type == ColumnType::string ? borrow_strings<std::int32_t>(queue, column)
+                                      : borrow_strings<std::int64_t>(queue, column);
+  }
+  return {type, borrow_elements(queue, column.data(), column.size(), detail::element_size(type)),
+          View<const char>{}, borrow_validity(queue, column)};
+}
+
+Keys to_device(Queue& queue, const HostKeys& keys) {
+  std::vector<Column> columns;
+  columns.reserve(keys.columns().size());
+  for (const HostColumn& column : keys.columns()) columns.push_back(to_device(queue, column));
+  return columns;
+}
+
+}  // namespace clrt
