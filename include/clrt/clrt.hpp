@@ -17,6 +17,7 @@
 #include "clrt/primitives/column.hpp"
 #include "clrt/primitives/copy.hpp"
 #include "clrt/primitives/fill.hpp"
+#include "clrt/primitives/gather.hpp"
 #include "clrt/primitives/shift.hpp"
 #include "clrt/runtime/async_transfer.hpp"
 #include "clrt/runtime/buffer.hpp"
