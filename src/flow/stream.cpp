@@ -31,12 +31,8 @@ class Pipeline {
            std::size_t slots)
       : kernels_(queue), input_(input), output_(output), chunk_(chunk) {
     const auto stage_for = [&](const auto& host) {
-      const bool staged = needs_staging(queue.context(), host.data, host.size * host.element_size);
-      try {
-        return Stage{queue.context(), staged ? chunk * host.element_size : 0};
-      } catch (const OutOfMemory&) {
-        return Stage{queue.context(), 0};  // the driver stages it instead, more slowly
-      }
+      return Stage{queue.context(), host.data, host.size * host.element_size,
+                   chunk * host.element_size};
     };
     slots_.reserve(slots);
     while (slots_.size() < slots) {

@@ -30,38 +30,46 @@ std::unique_ptr<Block> create_pinned_block(const Context& context, std::size_t b
   block->host =
       clEnqueueMapBuffer(queue.get(), block->memory.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
                          bytes, 0, nullptr, nullptr, &status);
-  check(status == CL_MAP_FAILURE ? CL_OUT_OF_HOST_MEMORY : status, operation);
-  block->memory = {block->memory.get(),
-                   [queue, owner = block->memory, host = block->host](cl_mem memory) {
-                     clEnqueueUnmapMemObject(queue.get(), memory, host, 0, nullptr, nullptr);
-                     clFinish(queue.get());
-                   }};
+  state_of(context).check(status == CL_MAP_FAILURE ? CL_OUT_OF_HOST_MEMORY : status, operation);
+  block->memory = {
+      block->memory.get(), [queue, owner = block->memory, host = block->host](cl_mem memory) {
+        note_release(clEnqueueUnmapMemObject(queue.get(), memory, host, 0, nullptr, nullptr));
+        clFinish(queue.get());
+      }};
   return block;
 }
 
 }  // namespace
 
 Allocation::~Allocation() {
+  ContextState& state = *Internals::pointer(context_);
+  if (shared_) state.shared_memory.leave(block_->memory.get());
   if (pool_ != nullptr) {
-    pool_->release(std::move(block_));
-  } else if (!Internals::pointer(context_)->forked()) {
+    pool_->release(std::move(block_), !shared_);
+  } else if (block_->borrowed && !state.forked()) {
     std::vector<Ticket> users;
     block_->history.conflicts(Access::write, nullptr, users);
-    for (const Ticket& user : users) clFinish(user.timeline->queue.get());
+    for (const Ticket& user : users) user.timeline->drain();
   }
+}
+
+void Allocation::share() {
+  if (!shared_.exchange(true)) state_of(context_).shared_memory.enter(shared_from_this());
 }
 
 std::unique_ptr<Block> create_block(const Context& context, std::size_t bytes, std::uint64_t flags,
                                     void* host) {
   ContextState& state = state_of(context);
-  state.check_process(operation);
+  state.check_usable(operation);
   auto block = std::make_unique<Block>();
   cl_int status = CL_SUCCESS;
   block->memory = own(clCreateBuffer(state.handle.get(), flags, bytes, host, &status));
-  check(status, operation);
+  state.check(status, operation);
   block->bytes = bytes;
   block->host = host;
-  block->serial = state.tally.add(&Counters::allocations);
+  block->borrowed = host != nullptr;
+  block->serial = next_serial();
+  state.tally.add(&Counters::allocations);
   return block;
 }
 

@@ -7,6 +7,7 @@
 #include "runtime/context_state.hpp"
 #include "runtime/environment.hpp"
 #include "runtime/opencl.hpp"
+#include "runtime/selection.hpp"
 
 namespace clrt {
 namespace detail {
@@ -27,12 +28,25 @@ std::size_t default_staging_threads() {
   return std::min(std::thread::hardware_concurrency() / 2, 8U);
 }
 
+std::shared_ptr<ContextState> make_context_state(Device device, cl_context adopted,
+                                                 const ContextOptions& options) {
+  return {new ContextState{std::move(device), adopted, options}, [](const ContextState* state) {
+            // A forked child has no threads to join, and the trace is its parent's to finish.
+            if (!state->forked()) delete state;
+          }};
+}
+
 }  // namespace
 
-ContextState::ContextState(const ContextOptions& options)
-    : device(find_device(options.device)),
+std::uint64_t next_serial() noexcept {
+  static constinit std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
+
+ContextState::ContextState(Device chosen, cl_context adopted, const ContextOptions& options)
+    : device(std::move(chosen)),
       profile(make_profile(device, or_environment({}, "CLRT_KERNELS"))),
-      handle(create_context(device)),
+      handle(adopted != nullptr ? retain(adopted, "adopt a context") : create_context(device)),
       device_pool("allocate device memory", options.memory_budget.value_or(device.memory_bytes),
                   device.max_allocation_bytes),
       pinned_pool("allocate pinned memory", options.pinned_budget.value_or(host_memory_bytes() / 4),
@@ -46,14 +60,17 @@ Profile& profile_of(const Context& context) { return state_of(context).profile; 
 
 }  // namespace detail
 
-using detail::ContextState;
 using detail::state_of;
 
 Context::Context(const ContextOptions& options)
-    : state_(new ContextState{options}, [](const ContextState* state) {
-        // A forked child has no threads to join, and the trace is its parent's to finish.
-        if (!state->forked()) delete state;
-      }) {}
+    : state_(detail::make_context_state(find_device(options.device), nullptr, options)) {}
+
+Context::Context(cl_context adopted, cl_device_id device, const ContextOptions& options) {
+  if (!options.device.empty()) {
+    throw InvalidArgument("adopt a context", "options.device cannot choose among its devices");
+  }
+  state_ = detail::make_context_state(detail::describe_adopted(adopted, device), adopted, options);
+}
 
 const Device& Context::device() const { return state_of(*this).device; }
 

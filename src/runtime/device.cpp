@@ -1,9 +1,11 @@
 #include "clrt/runtime/device.hpp"
 
+#include "clrt/runtime/error.hpp"
 #include "runtime/environment.hpp"
 #include "runtime/fork_detector.hpp"
 #include "runtime/query.hpp"
 #include "runtime/selection.hpp"
+#include "runtime/text.hpp"
 
 namespace clrt {
 namespace {
@@ -56,6 +58,22 @@ std::vector<Device> devices() {
     }
   }
   return found;
+}
+
+Device detail::describe_adopted(cl_context context, cl_device_id device) {
+  constexpr std::string_view adopt = "adopt a context";
+  claim_drivers(adopt);
+  if (context == nullptr) throw InvalidArgument(adopt, "it is null");
+  const auto held = query<CL_CONTEXT_DEVICES>(Unowned<cl::Context>{context}, adopt);
+  if (device == nullptr && held.size() != 1) {
+    throw InvalidArgument(adopt, concat("it has ", held.size(), " devices; name one of them"));
+  }
+  for (const cl::Device& own : held) {
+    if (device != nullptr && own() != device) continue;
+    const cl::Platform platform{query_as<cl_platform_id>(own, CL_DEVICE_PLATFORM, adopt)};
+    return describe(platform, own, SIZE_MAX);
+  }
+  throw InvalidArgument(adopt, "the device is not one of its own");
 }
 
 Device find_device(std::string_view selector) {

@@ -92,13 +92,15 @@ bool detail::is_out_of_memory(int status) noexcept {
          status == CL_INVALID_BUFFER_SIZE;
 }
 
+bool detail::is_device_lost(int status) noexcept {
+  return status == CL_INVALID_COMMAND_QUEUE || status == nvidia_kernel_fault;
+}
+
 void detail::fail(int status, std::string_view operation) {
   const char* cause = look_up(status).cause;
   if (is_out_of_memory(status)) throw OutOfMemory(operation, cause, status);
+  if (is_device_lost(status)) throw DeviceLost(operation, cause, status);
   switch (status) {
-    case CL_INVALID_COMMAND_QUEUE:
-    case nvidia_kernel_fault:
-      throw DeviceLost(operation, cause, status);
     case CL_INVALID_ARG_SIZE:
     case CL_INVALID_ARG_VALUE:
     case CL_INVALID_GLOBAL_WORK_SIZE:

@@ -1,6 +1,7 @@
 #include "runtime/guard_check.hpp"
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
 #include "clrt/runtime/error.hpp"
@@ -11,18 +12,28 @@ namespace {
 
 using Tokens = std::vector<std::string_view>;
 
+/// Joins each line that ends in a backslash to the next, as a compiler does before all else.
+std::string splice_lines(std::string_view text) {
+  std::string spliced;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::size_t end = text[i] == '\\' ? text.find_first_not_of(" \t\r", i + 1) : text.size();
+    if (end < text.size() && text[end] == '\n') {
+      i = end;
+    } else {
+      spliced += text[i];
+    }
+  }
+  return spliced;
+}
+
 /// The length of the comment, directive, literal, word or other character at the start of `text`.
 std::size_t token_length(std::string_view text) {
   const auto through = [&](std::string_view end) {
     return std::min(text.find(end, 2), text.size() - end.size()) + end.size();
   };
-  if (text.starts_with("//")) return through("\n");
   if (text.starts_with("/*")) return through("*/");
+  if (text[0] == '#' || text.starts_with("//")) return std::min(text.find('\n'), text.size());
   std::size_t length = 1;
-  if (text[0] == '#') {
-    while (length < text.size() && text[length] != '\n') length += text[length] == '\\' ? 2 : 1;
-    return std::min(length, text.size());
-  }
   if (text[0] == '"' || text[0] == '\'') {
     while (length < text.size() && text[length] != text[0] && text[length] != '\n') {
       length += text[length] == '\\' ? 2 : 1;
@@ -61,7 +72,8 @@ bool lacks(Tokens::const_iterator at, Tokens::const_iterator end, std::string_vi
 }  // namespace
 
 void check_guards(std::string_view source) {
-  const Tokens tokens = tokens_of(source);
+  const std::string spliced = splice_lines(source);
+  const Tokens tokens = tokens_of(spliced);
   for (auto at = tokens.begin(); at != tokens.end(); ++at) {
     if (*at != "CLRT_STEP" && *at != "CLRT_FUSED_STEPS") continue;
     const bool fused = *at != "CLRT_STEP";

@@ -2,18 +2,29 @@
 
 #include <unistd.h>
 
+#include <atomic>
+
+#include "clrt/runtime/error.hpp"
 #include "runtime/opencl.hpp"
 
-namespace clrt::detail {
+namespace clrt {
+namespace detail {
 namespace {
 
-// A release runs in a destructor, which has nobody to tell of a failure.
-void release(cl_context object) { clReleaseContext(object); }
-void release(cl_command_queue object) { clReleaseCommandQueue(object); }
-void release(cl_mem object) { clReleaseMemObject(object); }
-void release(cl_event object) { clReleaseEvent(object); }
-void release(cl_program object) { clReleaseProgram(object); }
-void release(cl_kernel object) { clReleaseKernel(object); }
+/// The process's, not a context's: that could not count the failure of its own release.
+constinit std::atomic<std::uint64_t> refused_releases = 0;
+
+cl_int add_reference(cl_context object) { return clRetainContext(object); }
+cl_int add_reference(cl_command_queue object) { return clRetainCommandQueue(object); }
+cl_int add_reference(cl_mem object) { return clRetainMemObject(object); }
+cl_int add_reference(cl_event object) { return clRetainEvent(object); }
+
+cl_int drop_reference(cl_context object) { return clReleaseContext(object); }
+cl_int drop_reference(cl_command_queue object) { return clReleaseCommandQueue(object); }
+cl_int drop_reference(cl_mem object) { return clReleaseMemObject(object); }
+cl_int drop_reference(cl_event object) { return clReleaseEvent(object); }
+cl_int drop_reference(cl_program object) { return clReleaseProgram(object); }
+cl_int drop_reference(cl_kernel object) { return clReleaseKernel(object); }
 
 }  // namespace
 
@@ -22,8 +33,19 @@ Handle<Native> own(Native native) {
   if (native == nullptr) return nullptr;
   // A forked child has none of the driver's threads, so it leaves its parent's objects alone.
   return {native, [creator = getpid()](Native object) {
-            if (getpid() == creator) release(object);
+            if (getpid() == creator) note_release(drop_reference(object));
           }};
+}
+
+template <class Native>
+Handle<Native> retain(Native native, std::string_view operation) {
+  if (native == nullptr) throw InvalidArgument(operation, "it is null");
+  check(add_reference(native), operation);
+  return own(native);
+}
+
+void note_release(int status) noexcept {
+  if (status != CL_SUCCESS) ++refused_releases;
 }
 
 template Handle<cl_context> own(cl_context);
@@ -33,4 +55,13 @@ template Handle<cl_event> own(cl_event);
 template Handle<cl_program> own(cl_program);
 template Handle<cl_kernel> own(cl_kernel);
 
-}  // namespace clrt::detail
+template Handle<cl_context> retain(cl_context, std::string_view);
+template Handle<cl_command_queue> retain(cl_command_queue, std::string_view);
+template Handle<cl_mem> retain(cl_mem, std::string_view);
+template Handle<cl_event> retain(cl_event, std::string_view);
+
+}  // namespace detail
+
+std::uint64_t failed_releases() noexcept { return detail::refused_releases; }
+
+}  // namespace clrt

@@ -29,7 +29,7 @@ const RawView* view_of(const Parameter& parameter, const Argument& argument) {
 
 }  // namespace
 
-KernelState::KernelState(cl_program program, cl_context context, const Device& device,
+KernelState::KernelState(cl_program program, std::uint64_t context, const Device& device,
                          std::string name)
     : name_(std::move(name)), context_(context), on_cpu_(device.type == DeviceType::cpu) {
   cl_int status = CL_SUCCESS;
@@ -54,7 +54,7 @@ KernelState::KernelState(cl_program program, cl_context context, const Device& d
 }
 
 void KernelState::launch(Queue& queue, const Range& range, std::span<const Argument> arguments) {
-  if (queue.context().native() != context_) {
+  if (state_of(queue.context()).serial != context_) {
     throw InvalidArgument(name_, "the kernel belongs to another context than the queue");
   }
   check_arguments(arguments);

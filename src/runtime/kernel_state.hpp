@@ -16,7 +16,7 @@ namespace clrt::detail {
 /// Refers to no Context, since a context caches the library's kernels.
 class KernelState {
  public:
-  KernelState(cl_program program, cl_context context, const Device& device, std::string name);
+  KernelState(cl_program program, std::uint64_t context, const Device& device, std::string name);
 
   void launch(Queue& queue, const Range& range, std::span<const Argument> arguments);
 
@@ -26,7 +26,7 @@ class KernelState {
   Range::Sizes group_for(const Range& range) const;
 
   const std::string name_;
-  cl_context context_;  // the kernel retains it
+  const std::uint64_t context_;  // its serial number
   const bool on_cpu_;
   Handle<cl_kernel> handle_;
   std::vector<Parameter> signature_;

@@ -87,17 +87,23 @@ std::unique_ptr<Block> Pool::grow(std::size_t bytes, std::size_t rounded, const 
   }
 }
 
-void Pool::release(std::unique_ptr<Block> block) noexcept {
+void Pool::release(std::unique_ptr<Block> block, bool reusable) noexcept {
   const std::scoped_lock lock{mutex_};
   const std::size_t bytes = block->bytes;
   if (block->host != nullptr) mapped_.erase(host_end(*block));
   stats_.used_bytes -= bytes;
+  if (!reusable) return;
   try {
     cache_.push_front(std::move(block));
     stats_.cached_bytes += bytes;
   } catch (const std::bad_alloc&) {
     return;  // the block goes back to the driver instead
   }
+}
+
+void Pool::empty_cache() noexcept {
+  const std::scoped_lock lock{mutex_};
+  shrink_cache_to(0);
 }
 
 void Pool::trim() {

@@ -18,8 +18,9 @@ namespace clrt::detail {
 struct Block {
   Handle<cl_mem> memory;
   std::size_t bytes = 0;
-  std::uint64_t serial = 0;  // from 1, and never repeated within a context
-  void* host = nullptr;      // where a pinned block is mapped, or what a borrowed one wraps
+  std::uint64_t serial = 0;  // from `next_serial`
+  void* host = nullptr;      // where a pinned block is mapped, or the host memory that it wraps
+  bool borrowed = false;
   History history;
 };
 
@@ -33,7 +34,10 @@ class Pool {
 
   /// A block of at least `bytes`, for first use on `timeline`, which may be null.
   std::unique_ptr<Block> acquire(std::size_t bytes, const Timeline* timeline, const Create& create);
-  void release(std::unique_ptr<Block> block) noexcept;
+  /// A block that is not `reusable` goes back to the driver.
+  void release(std::unique_ptr<Block> block, bool reusable) noexcept;
+  void empty_cache() noexcept;
+  /// The same, and restarts the peaks.
   void trim();
   MemoryStats stats() const;
   /// Whether `host` points into a pinned block that is in use.

@@ -9,13 +9,12 @@
 
 namespace clrt {
 
-using detail::check;
 namespace cl = detail::cl;
 
 /// Refers to no Context, since a context caches the library's programs.
 struct detail::ProgramState {
   Handle<cl_program> handle;
-  cl_context context;  // the program retains it
+  std::uint64_t context;  // its serial number
   Device device;
   std::string kernel_names;  // separated by semicolons
 };
@@ -23,7 +22,7 @@ struct detail::ProgramState {
 Program::Program(const Context& context, std::string_view source, const BuildOptions& options) {
   constexpr std::string_view operation = "build a program";
   detail::ContextState& shared = detail::state_of(context);
-  shared.check_process(operation);
+  shared.check_usable(operation);
   detail::check_guards(source);
 
   const std::string text =
@@ -34,22 +33,22 @@ Program::Program(const Context& context, std::string_view source, const BuildOpt
   cl_int status = CL_SUCCESS;
   auto handle =
       detail::own(clCreateProgramWithSource(context.native(), 1, &characters, &length, &status));
-  check(status, operation);
+  shared.check(status, operation);
 
   shared.tally.add(&Counters::compiles);
   const std::string flags = "-cl-kernel-arg-info" + options.flags();
   status = clBuildProgram(handle.get(), 1, &shared.device.native, flags.c_str(), nullptr, nullptr);
-  const cl::Program program{handle.get(), true};
+  const detail::Unowned<cl::Program> program{handle.get()};
   if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS ||
       status == CL_INVALID_BINARY) {
-    const cl::Device device{shared.device.native, true};
+    const detail::Unowned<cl::Device> device{shared.device.native};
     const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
     throw BuildError(operation, detail::relocate_messages(log, text), status);
   }
-  check(status, operation);
+  shared.check(status, operation);
 
   state_ = std::make_shared<detail::ProgramState>(
-      detail::ProgramState{std::move(handle), context.native(), shared.device,
+      detail::ProgramState{std::move(handle), shared.serial, shared.device,
                            detail::query<CL_PROGRAM_KERNEL_NAMES>(program, operation)});
 }
 

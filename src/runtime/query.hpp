@@ -18,12 +18,29 @@ namespace clrt::detail {
 
 namespace cl = ::clrt_cl;
 
+/// A CLHPP wrapper that holds no reference. Its own retains and releases would fail in silence.
+template <class Wrapper>
+struct Unowned : Wrapper {
+  explicit Unowned(typename Wrapper::cl_type native) : Wrapper(native, false) {}
+  Unowned(const Unowned&) = delete;
+  Unowned& operator=(const Unowned&) = delete;
+  ~Unowned() { (*this)() = nullptr; }
+};
+
 template <auto Name, class Object>
 auto query(const Object& object, std::string_view operation) {
   cl_int status = CL_SUCCESS;
   auto value = object.template getInfo<Name>(&status);
   check(status, operation);
   return value;
+}
+
+/// An answer as the C API has it, where CLHPP would retain a handle.
+template <class Answer, class Object>
+Answer query_as(const Object& object, cl_uint name, std::string_view operation) {
+  Answer answer{};
+  check(object.getInfo(name, &answer), operation);
+  return answer;
 }
 
 }  // namespace clrt::detail

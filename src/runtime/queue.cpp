@@ -5,25 +5,12 @@
 
 namespace clrt {
 
-using detail::check;
 using detail::state_of;
 
 Queue::Queue(const Context& context) {
-  const detail::ContextState& shared = state_of(context);
+  detail::ContextState& shared = state_of(context);
   state_ = std::make_shared<detail::QueueState>(
       context, detail::create_native_queue(shared, shared.tracer.has_value()));
-}
-
-Queue::Queue(const Context& context, cl_command_queue adopted) {
-  constexpr std::string_view operation = "adopt a queue";
-  state_of(context).check_process(operation);
-  if (adopted == nullptr) throw InvalidArgument(operation, "it is null");
-  cl_context owner = nullptr;
-  check(clGetCommandQueueInfo(adopted, CL_QUEUE_CONTEXT, sizeof(cl_context), &owner, nullptr),
-        operation);
-  if (owner != context.native()) throw InvalidArgument(operation, "it belongs to another context");
-  check(clRetainCommandQueue(adopted), operation);
-  state_ = std::make_shared<detail::QueueState>(context, detail::own(adopted));
 }
 
 const Context& Queue::context() const { return state_of(*this).context(); }
@@ -49,10 +36,7 @@ void Queue::wait_for(const Event& event) {
   if (!event.done()) state_->wait_for(*awaited);
 }
 
-void Queue::flush() {
-  state_of(context()).check_process("flush a queue");
-  check(clFlush(native()), "flush a queue");
-}
+void Queue::flush() { state_of(*this).flush("flush a queue"); }
 
 void Queue::finish(Wait how) {
   if (how == Wait::sleep) return record().wait(how);

@@ -7,20 +7,21 @@
 
 namespace clrt::detail {
 
-Handle<cl_command_queue> create_native_queue(const ContextState& context, bool profiled) {
+Handle<cl_command_queue> create_native_queue(ContextState& context, bool profiled) {
   constexpr std::string_view operation = "create a queue";
-  context.check_process(operation);
+  context.check_usable(operation);
   cl_int status = CL_SUCCESS;
   auto handle = own(clCreateCommandQueue(context.handle.get(), context.device.native,
                                          profiled ? CL_QUEUE_PROFILING_ENABLE : 0, &status));
-  check(status, operation);
+  context.check(status, operation);
   return handle;
 }
 
 QueueState::QueueState(const Context& context, Handle<cl_command_queue> handle)
     : context_(context),
       shared_(state_of(context)),
-      timeline_(std::make_shared<Timeline>(std::move(handle))) {
+      handle_(std::move(handle)),
+      timeline_(std::make_shared<Timeline>(handle_)) {
   cl_command_queue_properties properties = 0;
   check(
       clGetCommandQueueInfo(native(), CL_QUEUE_PROPERTIES, sizeof properties, &properties, nullptr),
@@ -32,12 +33,12 @@ QueueState::QueueState(const Context& context, Handle<cl_command_queue> handle)
 
 QueueState::~QueueState() {
   if (shared_.forked()) return;
-  if (clFinish(native()) == CL_SUCCESS) timeline_->complete(timeline_->submitted);
+  timeline_->drain();
   if (track_) shared_.tracer->close_track(*track_);
 }
 
 void QueueState::admit(const Command& command) {
-  shared_.check_process(command.name);
+  shared_.check_usable(command.name);
   shared_.restrictions.check(command, *this);
   for (const Use& use : command.uses) {
     if (Internals::pointer(use.allocation->context()).get() != &shared_) {
@@ -50,31 +51,46 @@ void QueueState::admit(const Command& command) {
 }
 
 void QueueState::order(const Command& command) {
+  if (unchained_) chain(command);
   std::vector<Ticket> conflicts;
   for (const Use& use : command.uses) {
     use.allocation->block().history.conflicts(use.access, timeline_.get(), conflicts);
   }
   for (const Ticket& conflict : conflicts) {
-    if (follows(conflict)) continue;
+    const Handle<cl_command_queue> other = conflict.timeline->queue.lock();
+    if (!other || follows(conflict)) continue;
     // That command has no event, so a marker stands in for all that its queue holds by now.
     const Ticket latest{conflict.timeline, conflict.timeline->submitted};
-    cl_command_queue other = conflict.timeline->queue.get();
     cl_event marker = nullptr;
-    check(clEnqueueMarkerWithWaitList(other, 0, nullptr, &marker), command.name);
+    shared_.check(clEnqueueMarkerWithWaitList(other.get(), 0, nullptr, &marker), command.name);
     const Handle<cl_event> owner = own(marker);
-    check(clFlush(other), command.name);
+    shared_.check(clFlush(other.get()), command.name);
     follow(latest, marker);
   }
+}
+
+/// Where the driver lacks memory for a command, gives it the pool's cache. Returns whether it did.
+bool QueueState::make_room(const Command& command, int status, std::unique_lock<std::mutex>& lock) {
+  // The pool submits bookkeeping while it holds its own lock, and tries again by itself.
+  if (!is_out_of_memory(status) || command.kind == CommandKind::bookkeeping) return false;
+  if (lock) lock.unlock();
+  shared_.device_pool.empty_cache();
+  shared_.pinned_pool.empty_cache();
+  return true;
 }
 
 std::uint64_t QueueState::issue_ticket(const Command& command) {
   const std::uint64_t ticket = ++timeline_->submitted;
   for (const Use& use : command.uses)
     use.allocation->block().history.record(use.access, timeline_, ticket);
-  if (out_of_order_) {
-    check(clEnqueueBarrierWithWaitList(native(), 0, nullptr, nullptr), command.name);
-  }
   return ticket;
+}
+
+/// On an out-of-order queue, makes all later commands wait for this one.
+void QueueState::chain(const Command& command) {
+  unchained_ = true;
+  shared_.check(clEnqueueBarrierWithWaitList(native(), 0, nullptr, nullptr), command.name);
+  unchained_ = false;
 }
 
 void QueueState::report(const Command& command, const Handle<cl_event>& end,
@@ -85,16 +101,14 @@ void QueueState::report(const Command& command, const Handle<cl_event>& end,
   }
 }
 
-void QueueState::publish(const Command& command, const Handle<cl_event>& end, std::uint64_t ticket,
-                         Event& event) {
-  event = Internals::wrap<Event>(
+Event QueueState::publish(const Handle<cl_event>& end, std::uint64_t ticket) const {
+  return Internals::wrap<Event>(
       std::make_shared<EventState>(EventState{context_, end, {timeline_, ticket}}));
-  check(clFlush(native()), command.name);
 }
 
 void QueueState::wait_for(const EventState& event) {
   const std::scoped_lock lock{mutex_};
-  if (!follows(event.ticket)) follow(event.ticket, event.handle.get());
+  if (!event.ticket.timeline || !follows(event.ticket)) follow(event.ticket, event.handle.get());
 }
 
 bool QueueState::follows(const Ticket& ticket) const {
@@ -105,7 +119,8 @@ bool QueueState::follows(const Ticket& ticket) const {
 }
 
 void QueueState::follow(const Ticket& ticket, cl_event event) {
-  check(clEnqueueBarrierWithWaitList(native(), 1, &event, nullptr), "wait for another queue");
+  shared_.check(clEnqueueBarrierWithWaitList(native(), 1, &event, nullptr),
+                "wait for another queue");
   shared_.tally.add(&Counters::queue_waits);
   std::erase_if(followed_, [&](const Ticket& followed) {
     return followed.timeline == ticket.timeline || !followed.pending();
@@ -113,13 +128,18 @@ void QueueState::follow(const Ticket& ticket, cl_event event) {
   followed_.push_back(ticket);
 }
 
+void QueueState::flush(std::string_view operation) {
+  shared_.check_usable(operation);
+  shared_.check(clFlush(native()), operation);
+}
+
 void QueueState::finish() {
   constexpr std::string_view operation = "finish a queue";
-  shared_.check_process(operation);
+  shared_.check_usable(operation);
   shared_.restrictions.check_wait(operation);
   shared_.tally.add(&Counters::host_waits);
   const std::uint64_t last = timeline_->submitted;
-  check(clFinish(native()), operation);
+  shared_.check(clFinish(native()), operation);
   timeline_->complete(last);
 }
 

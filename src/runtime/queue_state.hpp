@@ -18,10 +18,10 @@ namespace clrt::detail {
 struct EventState {
   Context context;
   Handle<cl_event> handle;
-  Ticket ticket;
+  Ticket ticket;  // has no timeline if the event is the host app's
 };
 
-Handle<cl_command_queue> create_native_queue(const ContextState& context, bool profiled);
+Handle<cl_command_queue> create_native_queue(ContextState& context, bool profiled);
 
 /// Every command of the library passes through `submit`, which checks, orders, counts and traces.
 class QueueState {
@@ -35,31 +35,41 @@ class QueueState {
   template <class Enqueue>
   std::uint64_t submit(const Command& command, const Enqueue& enqueue, Event* event = nullptr) {
     admit(command);
-    std::unique_lock lock{mutex_};
-    order(command);
-    const std::uint64_t earlier = timeline_->submitted;
-    if (command.blocks) lock.unlock();  // other threads go on while this one waits
-    const auto enqueued = track_ ? Tracer::Clock::now() : Tracer::Clock::time_point{};
+    std::unique_lock lock{mutex_, std::defer_lock};
+    std::uint64_t earlier = 0;
+    Tracer::Clock::time_point enqueued;
     cl_event native_event = nullptr;
     const bool needs_event = event != nullptr || (track_ && profiled_);
-    const int status = enqueue(native(), needs_event ? &native_event : nullptr);
+    const auto attempt = [&] {
+      lock.lock();
+      order(command);
+      earlier = timeline_->submitted;
+      if (command.blocks) lock.unlock();  // other threads go on while this one waits
+      if (track_) enqueued = Tracer::Clock::now();
+      return enqueue(native(), needs_event ? &native_event : nullptr);
+    };
+    int status = attempt();
+    if (status != 0 && make_room(command, status, lock)) status = attempt();
+    shared_.check(status, command.name);
     const Handle<cl_event> end = own(native_event);
-    check(status, command.name);
 
     // Nothing can have to wait for a command that has ended, so that one needs no ticket.
     if (command.blocks) timeline_->complete(earlier);
     const std::uint64_t ticket = command.blocks ? earlier : issue_ticket(command);
+    if (event != nullptr) *event = publish(end, ticket);
     report(command, end, enqueued);
-    if (event != nullptr) publish(command, end, ticket, *event);
+    if (out_of_order_ && !command.blocks) chain(command);
+    if (event != nullptr) flush(command.name);
     return ticket;
   }
 
   void wait_for(const EventState& event);
+  void flush(std::string_view operation);
   void finish();
 
   const Context& context() const noexcept { return context_; }
   const std::shared_ptr<Timeline>& timeline() const noexcept { return timeline_; }
-  cl_command_queue native() const noexcept { return timeline_->queue.get(); }
+  cl_command_queue native() const noexcept { return handle_.get(); }
 
   /// See `zeroed_word` in device_commands.hpp, which makes it on first use.
   RawView zeroed_word;
@@ -68,22 +78,25 @@ class QueueState {
  private:
   void admit(const Command& command);
   void order(const Command& command);
+  bool make_room(const Command& command, int status, std::unique_lock<std::mutex>& lock);
   std::uint64_t issue_ticket(const Command& command);
   void report(const Command& command, const Handle<cl_event>& end,
               Tracer::Clock::time_point enqueued);
-  void publish(const Command& command, const Handle<cl_event>& end, std::uint64_t ticket,
-               Event& event);
+  Event publish(const Handle<cl_event>& end, std::uint64_t ticket) const;
+  void chain(const Command& command);
   bool follows(const Ticket& ticket) const;
   void follow(const Ticket& ticket, cl_event event);
 
   const Context context_;
   ContextState& shared_;
+  const Handle<cl_command_queue> handle_;
   const std::shared_ptr<Timeline> timeline_;
   bool profiled_ = false;
   bool out_of_order_ = false;
   std::optional<std::size_t> track_;
 
   std::mutex mutex_;
+  bool unchained_ = false;        // the barrier behind the last command could not be enqueued
   std::vector<Ticket> followed_;  // for each other queue, the last ticket that this one waits for
 };
 

@@ -87,7 +87,7 @@ bool absorb(Parameter& previous, const Parameter& next) {
 }  // namespace
 
 std::vector<Parameter> read_signature(cl_kernel kernel) {
-  const cl::Kernel wrapper{kernel, true};
+  const Unowned<cl::Kernel> wrapper{kernel};
   std::vector<Parameter> signature;
   const cl_uint count = query<CL_KERNEL_NUM_ARGS>(wrapper, operation);
   for (cl_uint index = 0; index < count; ++index) {

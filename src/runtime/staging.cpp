@@ -6,21 +6,29 @@
 #include "runtime/context_state.hpp"
 
 namespace clrt::detail {
+namespace {
 
-bool needs_staging(const Context& context, const void* host, std::size_t bytes) {
-  ContextState& state = state_of(context);
-  return !state.profile.shares_host_memory && state.workers.threads() != 0 &&
-         bytes > state.profile.staging_bytes && !state.pinned_pool.maps(host);
+bool needs_staging(ContextState& context, const void* host, std::size_t bytes) {
+  return !context.profile.shares_host_memory && context.workers.threads() != 0 &&
+         bytes > context.profile.staging_bytes && !context.pinned_pool.maps(host);
 }
 
-Stage::Stage(const Context& context, std::size_t pinned_bytes)
-    : context_(context), pinned_(context, pinned_bytes) {}
+}  // namespace
+
+Stage::Stage(const Context& context, const void* host, std::size_t bytes, std::size_t chunk_bytes)
+    : context_(context) {
+  try {
+    if (needs_staging(state_of(context), host, bytes)) pinned_ = {context, chunk_bytes};
+  } catch (const OutOfMemory&) {
+    return;  // the driver stages it instead, more slowly
+  }
+}
 
 Stage::~Stage() { settle(event_); }
 
 const Event& Stage::upload(Queue& queue, const void* source, const RawView& destination) {
   finish();
-  if (pinned_.size() != 0) {
+  if (is_pinned()) {
     state_of(context_).workers.copy(pinned_.data(), source, destination.bytes());
     source = pinned_.data();
   }
@@ -29,7 +37,7 @@ const Event& Stage::upload(Queue& queue, const void* source, const RawView& dest
 
 const Event& Stage::download(Queue& queue, const RawView& source, void* destination) {
   finish();
-  if (pinned_.size() == 0) return event_ = start_download(queue, source, destination, source.size);
+  if (!is_pinned()) return event_ = start_download(queue, source, destination, source.size);
   event_ = start_download(queue, source, pinned_.data(), source.size);
   undelivered_ = destination;
   undelivered_bytes_ = source.bytes();

@@ -11,18 +11,18 @@
 
 namespace clrt::detail {
 
-/// Whether a transfer from or to this host memory gains by staging.
-bool needs_staging(const Context& context, const void* host, std::size_t bytes);
-
 /// Carries one chunk at a time between the caller's memory and the device.
 /// The destructor waits for the chunk in flight.
 class Stage {
  public:
-  /// Passes chunks through `pinned_bytes` of pinned memory; with 0 the device reaches the caller's
-  /// memory directly, which must then stay untouched until `finish`.
-  Stage(const Context& context, std::size_t pinned_bytes);
+  /// For a transfer of `bytes` at `host`, in chunks of at most `chunk_bytes`.
+  Stage(const Context& context, const void* host, std::size_t bytes, std::size_t chunk_bytes);
   Stage(Stage&&) noexcept = default;
   ~Stage();
+
+  /// False where pinned memory would gain nothing, or has run out. The device then reaches the
+  /// caller's memory directly, which must stay untouched until `finish`.
+  bool is_pinned() const noexcept { return pinned_.size() != 0; }
 
   /// Each first finishes the chunk before, and returns the end of the transfer on `queue`.
   const Event& upload(Queue& queue, const void* source, const RawView& destination);

@@ -13,5 +13,6 @@ inline void check(int status, std::string_view operation) {
 }
 
 bool is_out_of_memory(int status) noexcept;
+bool is_device_lost(int status) noexcept;
 
 }  // namespace clrt::detail

@@ -1,10 +1,22 @@
 #include "runtime/timeline.hpp"
 
+#include "runtime/opencl.hpp"
+
 namespace clrt::detail {
 
 void Timeline::complete(std::uint64_t ticket) noexcept {
   std::uint64_t known = completed;
   while (known < ticket && !completed.compare_exchange_weak(known, ticket)) {
+  }
+}
+
+void Timeline::drain() noexcept {
+  const Handle<cl_command_queue> handle = queue.lock();
+  const std::uint64_t last = submitted;
+  // Host memory is freed after this, so a failed wait is tried again. If that fails too, the device
+  // is lost and touches nothing.
+  for (int attempt = 0; handle && attempt < 2; ++attempt) {
+    if (clFinish(handle.get()) == CL_SUCCESS) return complete(last);
   }
 }
 

@@ -18,12 +18,15 @@
 namespace clrt::detail {
 
 struct Timeline {
-  explicit Timeline(Handle<cl_command_queue> handle) : queue(std::move(handle)) {}
+  explicit Timeline(const Handle<cl_command_queue>& handle) : queue(handle) {}
 
   /// Notes that the host has seen every command up to `ticket` end.
   void complete(std::uint64_t ticket) noexcept;
+  /// The wait for all commands that a destructor makes. It reports nothing.
+  void drain() noexcept;
 
-  const Handle<cl_command_queue> queue;
+  /// Tickets outlive their queue, and must not hold it. It expires only once it has been drained.
+  const Handle<cl_command_queue>::weak_type queue;
   std::atomic<std::uint64_t> submitted = 0;
   std::atomic<std::uint64_t> completed = 0;
 };

@@ -1,9 +1,8 @@
 #include "clrt/runtime/transfer.hpp"
 
 #include <algorithm>
-#include <vector>
+#include <array>
 
-#include "clrt/runtime/error.hpp"
 #include "runtime/device_commands.hpp"
 #include "runtime/profile.hpp"
 #include "runtime/staging.hpp"
@@ -12,27 +11,15 @@
 namespace clrt::detail {
 namespace {
 
-/// Two stages that take turns, or none where staging gains nothing or cannot have its memory.
-std::vector<Stage> pinned_stages(const Context& context, const void* host, std::size_t bytes) {
-  std::vector<Stage> stages;
-  try {
-    while (stages.size() < 2 && needs_staging(context, host, bytes)) {
-      stages.emplace_back(context, profile_of(context).staging_bytes);
-    }
-  } catch (const OutOfMemory&) {
-    stages.clear();
-  }
-  return stages;
-}
-
 /// Calls `carry(stage, first_byte, chunk)` for each chunk of `view`, and waits for them all.
 /// Returns false, having done nothing, if the transfer is better made directly.
 template <class Carry>
 bool staged(const Context& context, const void* host, const RawView& view, const Carry& carry) {
-  std::vector<Stage> stages = pinned_stages(context, host, view.bytes());
-  if (stages.empty()) return false;
-  const RawView bytes = as_units(view, 1);
   const std::size_t chunk = profile_of(context).staging_bytes;
+  std::array stages{Stage{context, host, view.bytes(), chunk},
+                    Stage{context, host, view.bytes(), chunk}};  // they take turns
+  if (!std::ranges::all_of(stages, &Stage::is_pinned)) return false;
+  const RawView bytes = as_units(view, 1);
   for (std::size_t first = 0; first < bytes.size; first += chunk) {
     carry(stages[first / chunk % stages.size()], first,
           bytes.slice(first, std::min(chunk, bytes.size - first)));

@@ -23,6 +23,11 @@ cl_mem RawView::native() const noexcept {
   return allocation ? allocation->block().memory.get() : nullptr;
 }
 
+cl_mem RawView::share() const {
+  if (allocation) allocation->share();
+  return native();
+}
+
 void require_same_size(std::string_view operation, std::size_t source, std::size_t destination) {
   if (source != destination) {
     throw InvalidArgument(operation, concat("the source has ", source,

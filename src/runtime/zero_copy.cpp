@@ -23,7 +23,8 @@ class MappedView {
     try {
       if (host_ != nullptr) unmap();
     } catch (const std::exception&) {
-      // The device is lost, and the next call on it says so.
+      note_release(CL_MAP_FAILURE);
+      view_.allocation->share();  // it is still mapped, so the pool must not hand it on
     }
     --view_.allocation->mappings;
   }

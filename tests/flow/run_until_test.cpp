@@ -224,9 +224,10 @@ TEST_F(RunUntilTest, AKernelWithoutItsGuardIsRefused) {
   const std::string guarded = "kernel void g(CLRT_STEP) { /* } */ CLRT_STEP_GUARD; }\n";
   EXPECT_NO_THROW(
       build("#define ARGS \\\n CLRT_STEP, int x\nvoid h() {}  // CLRT_STEP {}\n" + guarded));
+  EXPECT_NO_THROW(build("#define ARGS \\\r\n CLRT_STEP, int x\r\nvoid h() {}\r\n" + guarded));
   EXPECT_NO_THROW(build("kernel void g(CLRT_STEP);\nvoid h() {}\n" + guarded));
-  for (const std::string body :
-       {"// CLRT_STEP_GUARD\n", "++*x; CLRT_STEP_GUARD;", "if (*x) { CLRT_STEP_GUARD; }"}) {
+  for (const std::string body : {"// CLRT_STEP_GUARD\n", "// \\\r\nCLRT_STEP_GUARD;\n",
+                                 "++*x; CLRT_STEP_GUARD;", "if (*x) { CLRT_STEP_GUARD; }"}) {
     EXPECT_THAT(error_of<InvalidArgument>(
                     [&] { build("kernel void f(global int* x, CLRT_STEP) {" + body + "}"); }),
                 mentions("f takes CLRT_STEP but does not begin with CLRT_STEP_GUARD"));

@@ -13,7 +13,7 @@ enum class DeviceType { gpu, cpu, other };
 
 /// What a driver reports about one device.
 struct Device {
-  std::size_t index = 0;  ///< Its position in `devices()`.
+  std::size_t index = 0;  ///< Its position in `devices()`; SIZE_MAX if it came from the host app.
   DeviceType type = DeviceType::other;
   std::string name;
   std::string platform;

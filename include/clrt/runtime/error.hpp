@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -39,7 +40,7 @@ class Unsupported : public Error {
   using Error::Error;
 };
 
-/// A kernel faulted. The context and everything made from it must be replaced.
+/// A kernel faulted. The context stays lost: it and everything made from it must be replaced.
 class DeviceLost : public Error {
   using Error::Error;
 };
@@ -54,5 +55,8 @@ class BuildError : public Error {
  private:
   std::runtime_error log_;  // a string whose copy cannot throw
 };
+
+/// How often a driver has refused to release an object, in this process. Destructors never throw.
+std::uint64_t failed_releases() noexcept;
 
 }  // namespace clrt

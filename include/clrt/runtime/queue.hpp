@@ -18,7 +18,7 @@ class QueueState;
 class Queue {
  public:
   explicit Queue(const Context& context);
-  /// Uses the host app's own queue, which must belong to `context.native()`, and retains it.
+  /// Uses the host app's own queue on the context's device, and retains it. It may be out of order.
   Queue(const Context& context, cl_command_queue adopted);
   Queue(Queue&&) noexcept = default;
   Queue& operator=(Queue&&) noexcept = default;

@@ -9,6 +9,8 @@
 
 namespace clrt {
 
+class Context;
+
 namespace detail {
 
 class Allocation;
@@ -25,7 +27,11 @@ struct RawView {
   RawView slice(std::size_t first, std::size_t count) const;
   RawView slice(std::size_t first) const;
   cl_mem native() const noexcept;
+  /// `native`, for code outside the library.
+  cl_mem share() const;
 };
+
+RawView adopt(const Context& context, cl_mem memory, std::size_t element_size, bool writable);
 
 /// Keeps a parameter out of template deduction, so that `fill(queue, floats, 0)` compiles.
 template <class T>
@@ -44,6 +50,9 @@ class View<const T> {
  public:
   View() = default;
   explicit View(detail::RawView raw) noexcept : raw_(std::move(raw)) {}
+  /// As many elements as fit the host app's own buffer in `context.native()`. Retains it.
+  View(const Context& context, cl_mem adopted)
+      : raw_(detail::adopt(context, adopted, sizeof(T), false)) {}
   View(const View&) = default;
   View& operator=(const View&) = default;
   View(View&& other) noexcept : raw_(other.release()) {}
@@ -60,7 +69,8 @@ class View<const T> {
   View slice(std::size_t first) const { return View{raw_.slice(first)}; }
 
   /// The OpenCL buffer, not retained for the caller, and the element of it at which this starts.
-  cl_mem native() const noexcept { return raw_.native(); }
+  /// The pool never reuses a buffer that has been handed out, so the caller may retain it.
+  cl_mem native() const { return raw_.share(); }
   std::size_t offset() const noexcept { return raw_.offset; }
 
   const detail::RawView& raw() const noexcept { return raw_; }
@@ -76,6 +86,9 @@ template <class T>
 class View : public View<const T> {
  public:
   using View<const T>::View;
+  View() = default;
+  View(const Context& context, cl_mem adopted)
+      : View<const T>(detail::adopt(context, adopted, sizeof(T), true)) {}
 
   View slice(std::size_t first, std::size_t count) const {
     return View{this->raw().slice(first, count)};
