@@ -1,3 +1,5 @@
+include(${CMAKE_CURRENT_LIST_DIR}/unity_groups.cmake)
+
 # clrt_target_defaults(<target> [STANDARD <number>])
 # The language level and warnings of this project's own targets. Nothing here reaches a consumer.
 function(clrt_target_defaults target)
@@ -13,4 +15,7 @@ function(clrt_target_defaults target)
     # GCC 12 reports an overlap inside std::string's own operator+.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
     $<$<BOOL:${CLRT_WARNINGS_AS_ERRORS}>:-Werror>)
+  if(CMAKE_UNITY_BUILD)
+    clrt_unity_groups(${target})
+  endif()
 endfunction()

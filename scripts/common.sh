@@ -20,6 +20,9 @@ provided() {
     libgtest-dev) has_header gtest/gtest.h ;;
     libgmock-dev) has_header gmock/gmock.h ;;
     libbenchmark-dev) has_header benchmark/benchmark.h ;;
+    libclang-rt-dev) [[ -e $(clang++ -print-file-name="libclang_rt.fuzzer-$(uname -m).a") ]] ;;
+    llvm) compgen -G '/usr/bin/llvm-symbolizer*' || command -v llvm-symbolizer ;;
+    dpkg-dev) command -v dpkg-shlibdeps ;;
     *) command -v "$1" ;;
   esac >/dev/null 2>&1
 }
@@ -42,10 +45,44 @@ need() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# build TARGET [CMAKE OPTION...]
-build() {
+need_to_build() {
   need g++ make cmake ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libcli11-dev \
     libgtest-dev libgmock-dev libbenchmark-dev
+}
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+# The project's files that match these patterns, committed or not, each ended by a zero byte.
+files() { git ls-files -z --cached --others --exclude-standard "$@"; }
+
+# Makes a directory, $scratch, that goes when the script ends.
+make_scratch() {
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+}
+
+# build_in DIRECTORY TARGET...
+build_in() { cmake --build "$1" --parallel "$(nproc)" --target "${@:2}" >&2; }
+
+# build TARGET [CMAKE OPTION...]
+build() {
+  need_to_build
   cmake -S . -B build --log-level=WARNING "${@:2}" >&2
-  cmake --build build --target "$1" --parallel "$(nproc)" >&2
+  build_in build "$1"
+}
+
+# build_sanitized PRESET TARGET...
+build_sanitized() {
+  need_to_build
+  need clang libclang-rt-dev llvm
+  cmake --preset "$1" --log-level=WARNING >/dev/null
+  build_in "build-$1" "${@:2}"
+}
+
+# The test programs that have a test with this word in its name.
+suites_with() {
+  grep -rlE --include='*.cpp' "^TEST[_A-Z]*\(.*$1" tests | cut -d/ -f2 | sort -u | sed 's/$/_tests/'
 }
