@@ -23,7 +23,8 @@ void run_statements(FUSION, uint groups, local SumTable* table OPERANDS) {
     for (int k = 0; k < SUMS; ++k) sums[k] += published[k * groups + group];
   }
   total_sums(sums, table);
-  group_barrier();
+  // The totals are written, and the other work-items have read the scalars that will change.
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
   if (item() == 0) {
     UNROLL
