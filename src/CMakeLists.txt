@@ -15,11 +15,17 @@ file(GLOB sources CONFIGURE_DEPENDS
 add_library(clrt ${sources} embedded_kernels.cpp)
 add_library(clrt::clrt ALIAS clrt)
 clrt_target_defaults(clrt)
-set_target_properties(clrt PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(clrt PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(clrt PUBLIC cxx_std_17)
-target_include_directories(clrt PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_include_directories(clrt PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
 target_include_directories(clrt SYSTEM PRIVATE ${CLRT_CLHPP_INCLUDE_DIR})
 target_link_libraries(clrt PRIVATE OpenCL::OpenCL Threads::Threads)
+if(BUILD_SHARED_LIBS)
+  include(${PROJECT_SOURCE_DIR}/cmake/exports.cmake)
+endif()
 
 if(CLRT_BUILD_TOOL)
   add_subdirectory(io)
