@@ -1,16 +1,29 @@
 find_package(GTest REQUIRED)
 find_package(OpenCL REQUIRED)
 
+# Tests reach the library's internals, which a shared build hides.
+if(BUILD_SHARED_LIBS)
+  add_library(clrt_internals STATIC $<TARGET_OBJECTS:clrt>)
+  target_include_directories(clrt_internals INTERFACE ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(clrt_internals PRIVATE OpenCL::OpenCL)
+else()
+  add_library(clrt_internals ALIAS clrt)
+endif()
+
 add_library(clrt_test_support STATIC support/device_test.cpp)
 clrt_target_defaults(clrt_test_support)
 target_compile_definitions(clrt_test_support PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_include_directories(clrt_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(clrt_test_support PUBLIC clrt::clrt OpenCL::OpenCL GTest::gmock GTest::gtest_main)
+target_link_libraries(clrt_test_support
+  PUBLIC clrt_internals OpenCL::OpenCL GTest::gmock GTest::gtest_main)
 
 # A directory of tests becomes one program, unless it has a CMakeLists.txt of its own.
 set(suites runtime primitives flow join linalg arrow c_api faults embedding)
 if(CLRT_BUILD_TOOL)
   list(APPEND suites io cli)
+endif()
+if(CLRT_BUILD_FUZZERS)
+  list(APPEND suites fuzz)
 endif()
 foreach(suite IN LISTS suites)
   file(GLOB own_rules CONFIGURE_DEPENDS ${suite}/CMakeLists.txt)
@@ -20,7 +33,7 @@ foreach(suite IN LISTS suites)
   elseif(sources)
     add_executable(${suite}_tests ${sources})
     clrt_target_defaults(${suite}_tests)
-    target_compile_options(${suite}_tests PRIVATE -O1)  # halves the time to compile them
+    target_compile_options(${suite}_tests PRIVATE $<$<CONFIG:Release>:-O1>)  # compiles in half the time
     target_link_libraries(${suite}_tests PRIVATE clrt_test_support)
     add_test(NAME ${suite} COMMAND ${suite}_tests)
     set_tests_properties(${suite} PROPERTIES TIMEOUT 900)
@@ -36,7 +49,7 @@ add_custom_command(
   VERBATIM)
 add_executable(docs_tests docs_test.cpp)
 clrt_target_defaults(docs_tests)
-target_compile_options(docs_tests PRIVATE -O1 -Wno-shadow)
+target_compile_options(docs_tests PRIVATE $<$<CONFIG:Release>:-O1> -Wno-shadow)
 target_link_libraries(docs_tests PRIVATE clrt_test_support)
 add_test(NAME docs COMMAND docs_tests)
 

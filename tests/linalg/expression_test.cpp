@@ -23,8 +23,8 @@ class ExpressionTest : public ShapeTest {
   }
 
   template <class T>
-  void check_vectors(double tolerance) {
-    for (const std::size_t size : {0, 1, 1023, 1025, 70'001}) {
+  void check_vectors(double tolerance, std::size_t largest = 70'001) {
+    for (const std::size_t size : std::vector<std::size_t>{0, 1, 1023, 1025, largest}) {
       const auto host_x = draw<T>(size + 1);
       const auto host_y = draw<T>(size + 2);
       const auto x = upload(queue, host_x).slice(1);
@@ -83,6 +83,8 @@ TEST_P(ExpressionTest, VectorsAgreeWithTheHost) {
   check_vectors<float>(1e-6);
   check_vectors<double>(1e-15);
 }
+
+TEST_P(ExpressionTest, RunsEveryKernel) { check_vectors<float>(1e-6, 9001); }
 
 TEST_P(ExpressionTest, TheNormIsSafeAtEveryScale) {
   for (int exponent = -1070; exponent < 1020; exponent += 19) {

@@ -47,6 +47,11 @@ TEST_P(MultiplyTest, AgreesWithTheHostOnRandomShapes) {
   }
 }
 
+TEST_P(MultiplyTest, RunsEveryKernel) {
+  check_multiply<double>(std::vector<std::size_t>(400, 26), 300);
+  check_multiply<float>({3, 0, 2500, 129}, 100);
+}
+
 TEST_P(MultiplyTest, TakesEmptyAndVeryLongRows) {
   check_multiply<double>({}, 0);
   check_multiply<double>(std::vector<std::size_t>(30'000, 26), 30'000);  // one wave on an H100

@@ -32,7 +32,7 @@ class MoveTest : public ShapeTest {
  protected:
   /// Random operations between random, often overlapping, views of one buffer.
   template <std::size_t Bytes>
-  void check_random_operations() {
+  void check_random_operations(int rounds = 60) {
     using Element = std::array<std::uint8_t, Bytes>;
     const auto draw = [&] {
       Element element;
@@ -41,7 +41,7 @@ class MoveTest : public ShapeTest {
     };
     detail::profile_of(context).scratch_bytes = 1000;
     std::vector<Element> host(2500);
-    for (int round = 0; round < 60; ++round) {
+    for (int round = 0; round < rounds; ++round) {
       std::ranges::generate(host, draw);
       const auto buffer = upload(queue, host);
       const std::size_t size = random() % host.size() >> random() % 3;
@@ -106,6 +106,8 @@ TEST_P(MoveTest, AgreesWithTheHostForEachSizeOfElement) {
   check_random_operations<12>();
   check_random_operations<600>();
 }
+
+TEST_P(MoveTest, RunsEveryKernel) { check_random_operations<12>(16); }
 
 TEST_P(MoveTest, ALargeFillKeepsToItsUnalignedView) {
   std::vector<std::int16_t> host(3'000'000, 1);

@@ -3,17 +3,28 @@
 #include <cstdlib>
 #include <map>
 
+#include "runtime/environment.hpp"
 #include "runtime/profile.hpp"
 
 namespace clrt::test {
 namespace {
 
-/// A test may change the profile of its context, so each test starts by resetting it.
+/// The contexts that tests share. They go with the last test, because Oclgrind cannot be called
+/// once the process has begun to exit.
+struct SharedContexts : testing::Environment {
+  void TearDown() override { by_shape.clear(); }
+
+  std::map<std::string, Context> by_shape;
+};
+auto* const contexts =
+    static_cast<SharedContexts*>(testing::AddGlobalTestEnvironment(new SharedContexts));
+
+/// A test may change the profile of its context, so each test starts by resetting it. CLRT_KERNELS
+/// says which shape is native.
 Context context_with_shape(const std::string& shape) {
-  static std::map<std::string, Context> contexts;
-  const Context& context = contexts[shape];
-  detail::profile_of(context) =
-      detail::make_profile(context.device(), shape == "native" ? "" : shape);
+  const Context& context = contexts->by_shape[shape];
+  detail::profile_of(context) = detail::make_profile(
+      context.device(), detail::or_environment(shape == "native" ? "" : shape, "CLRT_KERNELS"));
   return context;
 }
 
