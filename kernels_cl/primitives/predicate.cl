@@ -1,0 +1,12 @@
+// What a user's predicate can call.
+#include "clrt/primitives/column.cl"
+
+bool starts_with(String string, String prefix) {
+  if (string.size < prefix.size) return false;
+  for (ulong i = 0; i < prefix.size; ++i) {
+    if (string.bytes[i] != prefix.bytes[i]) return false;
+  }
+  return true;
+}
+
+bool equals(String one, String other) { return one.size == other.size && starts_with(one, other); }
