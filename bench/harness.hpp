@@ -49,6 +49,7 @@ using Body = std::function<void(Run&)>;
 using Add = std::function<void(const std::string& name, benchmark::TimeUnit unit, Body body)>;
 
 void add_join_benchmarks(const Add& add);
+void add_query_benchmarks(const Add& add);
 void add_loop_benchmarks(const Add& add);
 void add_pipeline_benchmarks(const Add& add);
 void add_solver_benchmarks(const Add& add);

@@ -61,6 +61,7 @@ bool run_benchmarks(Options options) {
     benchmark::RegisterBenchmark(name.c_str(), guarded)->Iterations(1)->UseManualTime()->Unit(unit);
   };
   bench::add_join_benchmarks(add);
+  bench::add_query_benchmarks(add);
   bench::add_memory_benchmarks(add);
   bench::add_loop_benchmarks(add);
   bench::add_pipeline_benchmarks(add);
