@@ -43,11 +43,17 @@ GROUP_KERNEL void list_rows(global const uint* restrict verdicts,
   uint cursor = (uint)(starts[get_group_id(0)] + sum_before_warp(count, &total, &scratch));
   for (uint word = 0; word < WORDS; ++word) {
     const uint bits = verdicts[word_index(word)];
+#if WARP_SIZE == 1  // a lane on its own can skip from one set bit to the next
+    for (uint left = bits; left != 0; left &= left - 1) {
+      rows[cursor++] = (uint)row_of(word, popcount(~left & (left - 1)));
+    }
+#else
     for (uint bit = 0; bit < 32; ++bit) {
       const bool passed = bits >> bit & 1;
       const uint place = warp_append(passed, &cursor, &scratch);
       if (passed) rows[place] = (uint)row_of(word, bit);
     }
+#endif
   }
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "primitives/scan.hpp"
+#include "primitives/sequence.hpp"
 #include "support/device_test.hpp"
 
 namespace clrt::test {
@@ -31,6 +32,13 @@ class SortTest : public ShapeTest {
   }
 };
 CLRT_TEST_EACH_SHAPE(SortTest);
+
+TEST_P(SortTest, RunsEveryKernel) {
+  check_sort<std::int32_t>(5000, -300, 1023);
+  const auto numbers = detail::sequence(queue, 5000);
+  EXPECT_EQ(download(queue, numbers), counting<std::uint32_t>(5000));
+  EXPECT_EQ(detail::read_total(queue, detail::prefix_sums(queue, numbers)), 4999U * 5000 / 2);
+}
 
 TEST_P(SortTest, PrefixSumsPassThirtyTwoBits) {
   for (const std::size_t size : {1, 1023, 2048, 2049, 100'003}) {
