@@ -45,6 +45,10 @@ class ContextState {
     if (is_device_lost(status)) loss_ = status;
     fail(status, operation);
   }
+  void empty_caches() noexcept {
+    device_pool.empty_cache();
+    pinned_pool.empty_cache();
+  }
 
   /// Tells contexts apart, though they may share a cl_context or follow each other at one address.
   const std::uint64_t serial = next_serial();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/allocation.hpp"
+#include "runtime/exit_watch.hpp"
 #include "runtime/opencl.hpp"
 
 namespace clrt::detail {
@@ -28,6 +29,7 @@ QueueState::QueueState(const Context& context, Handle<cl_command_queue> handle)
       "create a queue");
   profiled_ = (properties & CL_QUEUE_PROFILING_ENABLE) != 0;
   out_of_order_ = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
+  if (shared_.device.type == DeviceType::cpu) watch_at_exit(timeline_);
   if (shared_.tracer) track_ = shared_.tracer->open_track(profiled_);
 }
 
@@ -71,11 +73,11 @@ void QueueState::order(const Command& command) {
 
 /// Where the driver lacks memory for a command, gives it the pool's cache. Returns whether it did.
 bool QueueState::make_room(const Command& command, int status, std::unique_lock<std::mutex>& lock) {
-  // The pool submits bookkeeping while it holds its own lock, and tries again by itself.
-  if (!is_out_of_memory(status) || command.kind == CommandKind::bookkeeping) return false;
+  // The pool holds its lock while it touches a new block, and tries again by itself.
+  const bool may_be_the_pools = command.kind == CommandKind::bookkeeping && command.uses.empty();
+  if (!is_out_of_memory(status) || may_be_the_pools) return false;
   if (lock) lock.unlock();
-  shared_.device_pool.empty_cache();
-  shared_.pinned_pool.empty_cache();
+  shared_.empty_caches();
   return true;
 }
 

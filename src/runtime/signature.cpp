@@ -45,6 +45,8 @@ auto query_parameter(const cl::Kernel& kernel, cl_uint index) {
 
 Parameter read_parameter(const cl::Kernel& kernel, cl_uint index) {
   Parameter parameter{.index = index, .name = query_parameter<CL_KERNEL_ARG_NAME>(kernel, index)};
+  // PoCL renames a parameter that is called like a built-in function, such as `log`.
+  if (parameter.name.starts_with("_cl_")) parameter.name.erase(0, sizeof "_cl_" - 1);
   const std::string type = query_parameter<CL_KERNEL_ARG_TYPE_NAME>(kernel, index);
   read_type(type, parameter);
 

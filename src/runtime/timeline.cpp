@@ -4,6 +4,12 @@
 
 namespace clrt::detail {
 
+bool is_running(cl_event event) noexcept {
+  cl_int status = CL_COMPLETE;
+  clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+  return status > CL_COMPLETE;
+}
+
 void Timeline::complete(std::uint64_t ticket) noexcept {
   std::uint64_t known = completed;
   while (known < ticket && !completed.compare_exchange_weak(known, ticket)) {

@@ -17,6 +17,9 @@
 
 namespace clrt::detail {
 
+/// False also if the command has failed, or the driver cannot say.
+bool is_running(cl_event event) noexcept;
+
 struct Timeline {
   explicit Timeline(const Handle<cl_command_queue>& handle) : queue(handle) {}
 

@@ -6,6 +6,7 @@
 
 #include "runtime/opencl.hpp"
 #include "runtime/text.hpp"
+#include "runtime/timeline.hpp"
 
 namespace clrt::detail {
 namespace {
@@ -16,12 +17,6 @@ std::optional<std::int64_t> device_time(cl_event event, cl_profiling_info which)
   cl_ulong time = 0;
   if (clGetEventProfilingInfo(event, which, sizeof time, &time, nullptr) != CL_SUCCESS) return {};
   return static_cast<std::int64_t>(time);
-}
-
-bool is_running(cl_event event) {
-  cl_int status = CL_COMPLETE;
-  clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-  return status > CL_COMPLETE;
 }
 
 }  // namespace

@@ -66,9 +66,18 @@ RawView borrow(Queue& queue, const void* host, std::size_t size, std::size_t ele
     upload(queue, host, size, copy);
     return copy;
   }
-  auto block = create_block(context, size * element_size, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR,
-                            const_cast<void*>(host));
-  return {std::make_shared<Allocation>(context, std::move(block), nullptr), 0, size, element_size};
+  const auto wrap = [&]() -> RawView {
+    auto block = create_block(context, size * element_size, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR,
+                              const_cast<void*>(host));
+    return {std::make_shared<Allocation>(context, std::move(block), nullptr), 0, size,
+            element_size};
+  };
+  try {
+    return wrap();
+  } catch (const OutOfMemory&) {
+    state_of(context).empty_caches();
+  }
+  return wrap();
 }
 
 std::shared_ptr<const void> map(Queue& queue, const RawView& view) {
