@@ -1,0 +1,60 @@
+#include "c_api/boundary.hpp"
+
+#include <array>
+#include <new>
+
+namespace clrt::c_api {
+namespace {
+
+/// Has no destructor, so calls that fail at exit can still use it.
+thread_local std::array<char, 4096> latest_message;
+thread_local std::uint64_t failure_count = 0;
+
+clrt_status remember(clrt_status status, std::string_view message) noexcept {
+  latest_message[message.copy(latest_message.data(), latest_message.size() - 1)] = '\0';
+  ++failure_count;
+  return status;
+}
+
+}  // namespace
+
+clrt_status current_failure() noexcept {
+  try {
+    throw;
+  } catch (const CallbackFailure& failure) {
+    return remember(failure.status, failure.message);
+  } catch (const DeviceNotFound& error) {
+    return remember(CLRT_DEVICE_NOT_FOUND, error.what());
+  } catch (const InvalidArgument& error) {
+    return remember(CLRT_INVALID_ARGUMENT, error.what());
+  } catch (const OutOfMemory& error) {
+    return remember(CLRT_OUT_OF_MEMORY, error.what());
+  } catch (const Unsupported& error) {
+    return remember(CLRT_UNSUPPORTED, error.what());
+  } catch (const DeviceLost& error) {
+    return remember(CLRT_DEVICE_LOST, error.what());
+  } catch (const BuildError& error) {
+    return remember(CLRT_BUILD_ERROR, error.what());
+  } catch (const std::bad_alloc&) {
+    return remember(CLRT_OUT_OF_MEMORY, "allocate: the host is out of memory");
+  } catch (const std::exception& error) {
+    return remember(CLRT_ERROR, error.what());
+  } catch (...) {
+    return remember(CLRT_ERROR, "run a loop: a callback threw an unknown exception");
+  }
+}
+
+std::uint64_t failures_so_far() noexcept { return failure_count; }
+
+void refuse(std::string_view cause) { throw InvalidArgument("check the arguments", cause); }
+
+ColumnType column_type(clrt_type type) {
+  static_assert(CLRT_UINT8 == static_cast<int>(ColumnType::uint8) &&
+                CLRT_FLOAT64 == static_cast<int>(ColumnType::float64));
+  if (type < CLRT_INT8 || type > CLRT_FLOAT64) refuse(std::to_string(type) + " is no clrt_type");
+  return static_cast<ColumnType>(type);
+}
+
+}  // namespace clrt::c_api
+
+const char* clrt_error_message() { return clrt::c_api::latest_message.data(); }

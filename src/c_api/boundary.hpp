@@ -1,0 +1,64 @@
+// What every function of the C API does at its edge: check what C cannot, and let no exception out.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "clrt/clrt.h"
+#include "clrt/primitives/column.hpp"
+#include "clrt/runtime/error.hpp"
+#include "clrt/runtime/queue.hpp"
+
+// NOLINTBEGIN(readability-identifier-naming)
+struct clrt_context : clrt::Context {};
+struct clrt_queue : clrt::Queue {};
+struct clrt_buffer {
+  clrt::detail::RawView view;
+  clrt::ColumnType type;
+  bool read_only = false;
+};
+// NOLINTEND(readability-identifier-naming)
+
+namespace clrt::c_api {
+
+/// Carries a callback's status out through the library.
+struct CallbackFailure {
+  clrt_status status;
+  std::string message;
+};
+
+/// The status of the exception being handled, whose message becomes the thread's.
+clrt_status current_failure() noexcept;
+/// How often that has happened on this thread.
+std::uint64_t failures_so_far() noexcept;
+
+template <class Call>
+clrt_status status_of(const Call& call) noexcept {
+  try {
+    call();
+    return CLRT_OK;
+  } catch (...) {
+    return current_failure();
+  }
+}
+
+[[noreturn]] void refuse(std::string_view cause);
+
+template <class T>
+T& required(T* pointer, std::string_view parameter) {
+  if (pointer == nullptr) refuse("'" + std::string{parameter} + "' is null");
+  return *pointer;
+}
+
+/// Sets `*output` to a new copy of what `make` returns.
+template <class T, class Make>
+clrt_status create(T** output, std::string_view parameter, const Make& make) noexcept {
+  return status_of([&] {
+    T*& checked = required(output, parameter);
+    checked = new T{make()};
+  });
+}
+
+ColumnType column_type(clrt_type type);
+
+}  // namespace clrt::c_api

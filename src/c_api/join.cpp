@@ -1,0 +1,54 @@
+#include <memory>
+
+#include "c_api/boundary.hpp"
+#include "clrt/join/lookup_table.hpp"
+
+using namespace clrt;
+using namespace clrt::c_api;
+
+struct clrt_table : LookupTable {};  // NOLINT(readability-identifier-naming)
+
+namespace {
+
+Keys keys_of(const clrt_buffer* keys) {
+  const clrt_buffer& buffer = required(keys, "keys");
+  return Column{buffer.type, buffer.view, {}, {}};
+}
+
+JoinKind join_kind(clrt_join_kind kind) {
+  static_assert(CLRT_JOIN_ANTI == static_cast<int>(JoinKind::anti));
+  if (kind < CLRT_JOIN_INNER || kind > CLRT_JOIN_ANTI) {
+    refuse(std::to_string(kind) + " is no clrt_join_kind");
+  }
+  return static_cast<JoinKind>(kind);
+}
+
+std::unique_ptr<clrt_buffer> buffer_of(const View<RowId>& rows) {
+  return std::make_unique<clrt_buffer>(clrt_buffer{rows.raw(), ColumnType::uint32});
+}
+
+}  // namespace
+
+clrt_status clrt_table_build(clrt_queue* queue, const clrt_buffer* keys, clrt_table** table) {
+  return create(table, "table", [&] {
+    return LookupTable{required(queue, "queue"), keys_of(keys)};
+  });
+}
+
+clrt_status clrt_table_probe(clrt_queue* queue, const clrt_table* table, const clrt_buffer* keys,
+                             clrt_join_kind kind, int ordered, clrt_buffer** probe_rows,
+                             clrt_buffer** build_rows) {
+  return status_of([&] {
+    required(probe_rows, "probe_rows");
+    required(build_rows, "build_rows");
+    const Matches matches = required(table, "table")
+                                .probe(required(queue, "queue"), keys_of(keys),
+                                       {.kind = join_kind(kind), .ordered = ordered != 0});
+    auto left = buffer_of(matches.probe_rows);
+    auto right = buffer_of(matches.build_rows);
+    *probe_rows = left.release();
+    *build_rows = right.release();
+  });
+}
+
+void clrt_table_release(clrt_table* table) { delete table; }

@@ -1,0 +1,249 @@
+#include <clrt/clrt.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <thread>
+
+#include "support/device_test.hpp"
+
+namespace clrt::test {
+namespace {
+
+using Pairs = std::vector<std::pair<RowId, RowId>>;
+
+void ok(clrt_status status) { ASSERT_EQ(status, CLRT_OK) << clrt_error_message(); }
+
+std::string refusal(clrt_status status, clrt_status expected = CLRT_INVALID_ARGUMENT) {
+  EXPECT_EQ(status, expected);
+  return clrt_error_message();
+}
+
+/// By nested loops, in the order of an ordered join.
+Pairs nested_join(const std::vector<std::int64_t>& build, const std::vector<std::int64_t>& probe,
+                  clrt_join_kind kind) {
+  Pairs pairs;
+  const bool one_sided = kind == CLRT_JOIN_SEMI || kind == CLRT_JOIN_ANTI;
+  for (RowId p = 0; p < probe.size(); ++p) {
+    for (RowId b = 0; b < build.size() && !one_sided; ++b) {
+      if (probe[p] == build[b]) pairs.emplace_back(p, b);
+    }
+    const bool keeps_unmatched =
+        kind == CLRT_JOIN_LEFT || kind == CLRT_JOIN_FULL || kind == CLRT_JOIN_ANTI;
+    if (std::ranges::count(build, probe[p]) != 0 ? kind == CLRT_JOIN_SEMI : keeps_unmatched) {
+      pairs.emplace_back(p, CLRT_NO_ROW);
+    }
+  }
+  for (RowId b = 0; b < build.size() && (kind == CLRT_JOIN_RIGHT || kind == CLRT_JOIN_FULL); ++b) {
+    if (std::ranges::count(probe, build[b]) == 0) pairs.emplace_back(CLRT_NO_ROW, b);
+  }
+  return pairs;
+}
+
+class CApiTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    ASSERT_EQ(clrt_context_create(nullptr, &context), CLRT_OK) << clrt_error_message();
+    ok(clrt_queue_create(context, &queue));
+  }
+
+  /// In the order of creation, which is the least natural one.
+  ~CApiTest() override {
+    clrt_context_release(context);
+    clrt_queue_release(queue);
+    clrt_kernel_release(kernel);
+    for (clrt_buffer* buffer : buffers) clrt_buffer_release(buffer);
+  }
+
+  template <class T>
+  clrt_buffer* put(clrt_type type, const std::vector<T>& values) {
+    clrt_buffer*& buffer = buffers.emplace_back();
+    ok(clrt_buffer_create(queue, type, values.size(), &buffer));
+    ok(clrt_upload(queue, values.data(), values.size(), buffer));
+    return buffer;
+  }
+
+  template <class T = int>
+  std::vector<T> get(const clrt_buffer* buffer) {
+    std::vector<T> values(clrt_buffer_size(buffer));
+    ok(clrt_download(queue, buffer, values.data(), values.size()));
+    return values;
+  }
+
+  clrt_context* context = nullptr;
+  clrt_queue* queue = nullptr;
+  clrt_kernel* kernel = nullptr;
+  std::vector<clrt_buffer*> buffers;
+};
+
+TEST_F(CApiTest, DuplicatesAndShiftsInElements) {
+  clrt_buffer* whole = put(CLRT_INT32, counting(6));
+  clrt_buffer* tail = nullptr;
+  clrt_buffer* copy = nullptr;
+  ok(clrt_buffer_slice(whole, 1, 5, &tail));
+  ok(clrt_duplicate(queue, tail, &copy));
+  buffers.insert(buffers.end(), {tail, copy});
+  const int gap = 9;
+  ok(clrt_shift(queue, copy, -2, &gap));
+  ok(clrt_shift(queue, tail, 2, nullptr));
+  ok(clrt_queue_finish(queue));
+  EXPECT_EQ(get(copy), (std::vector{3, 4, 5, 9, 9}));
+  EXPECT_EQ(get(whole), (std::vector{0, 0, 0, 1, 2, 3}));
+  EXPECT_TRUE(get(put(CLRT_INT32, std::vector<int>{})).empty());
+}
+
+TEST_F(CApiTest, EachKindOfJoinEqualsNestedLoops) {
+  std::mt19937_64 random{20261225};
+  std::vector<std::int64_t> build(200);
+  std::vector<std::int64_t> probe(300);
+  for (auto* side : {&build, &probe}) {
+    for (std::int64_t& key : *side) key = static_cast<std::int64_t>(random() % 250) - 100;
+  }
+  clrt_table* table = nullptr;
+  ok(clrt_table_build(queue, put(CLRT_INT64, build), &table));
+  const std::unique_ptr<clrt_table, void (*)(clrt_table*)> owner{table, clrt_table_release};
+  const clrt_buffer* keys = put(CLRT_INT64, probe);
+  clrt_buffer* left = nullptr;
+  clrt_buffer* right = nullptr;
+  for (clrt_join_kind kind = CLRT_JOIN_INNER; kind <= CLRT_JOIN_ANTI; ++kind) {
+    ASSERT_EQ(clrt_table_probe(queue, table, keys, kind, 1, &left, &right), CLRT_OK)
+        << clrt_error_message();
+    buffers.insert(buffers.end(), {left, right});
+    const auto build_rows = get<RowId>(right);
+    Pairs pairs;
+    for (const RowId row : get<RowId>(left)) {
+      pairs.emplace_back(row, build_rows.empty() ? CLRT_NO_ROW : build_rows.at(pairs.size()));
+    }
+    EXPECT_EQ(pairs, nested_join(build, probe, kind)) << "kind " << kind;
+  }
+  EXPECT_THAT(refusal(clrt_table_probe(queue, table, keys, 6, 0, &left, &right)),
+              mentions("6 is no clrt_join_kind"));
+  EXPECT_THAT(refusal(clrt_table_probe(queue, table, put(CLRT_UINT64, probe), CLRT_JOIN_INNER, 0,
+                                       &left, &right)),
+              mentions("uint64"));
+}
+
+TEST_F(CApiTest, SharesTheHostAppsObjects) {
+  cl_mem memory = nullptr;
+  std::size_t offset = 1;
+  ok(clrt_buffer_native(put(CLRT_INT32, counting(64)), &memory, &offset));
+  EXPECT_EQ(offset, 0U);
+
+  clrt_context* guest = nullptr;
+  clrt_queue* guest_queue = nullptr;
+  clrt_buffer* writable = nullptr;
+  clrt_buffer* read_only = nullptr;
+  ok(clrt_context_adopt(clrt_context_native(context), nullptr, &guest));
+  ok(clrt_queue_adopt(guest, clrt_queue_native(queue), &guest_queue));
+  ok(clrt_buffer_adopt(guest, memory, CLRT_INT32, 0, &writable));
+  ok(clrt_buffer_adopt(guest, memory, CLRT_INT32, 1, &read_only));
+  buffers.insert(buffers.end(), {writable, read_only});
+  EXPECT_STREQ(clrt_context_device_name(guest), clrt_context_device_name(context));
+  ok(clrt_shift(guest_queue, writable, -1, nullptr));
+  EXPECT_THAT(refusal(clrt_shift(guest_queue, read_only, 1, nullptr)), mentions("read-only"));
+  EXPECT_THAT(refusal(clrt_shift(queue, writable, 1, nullptr)), mentions("another context"));
+  clrt_context_release(guest);
+  clrt_queue_release(guest_queue);
+  EXPECT_EQ(get(buffers.front()).front(), 1);
+}
+
+TEST_F(CApiTest, AFailureHasAStatusAndAMessageAndSetsNoOutput) {
+  clrt_context* missing = nullptr;
+  clrt_buffer* buffer = nullptr;
+  EXPECT_THAT(refusal(clrt_context_create("abacus", &missing), CLRT_DEVICE_NOT_FOUND),
+              mentions("abacus"));
+  EXPECT_THAT(refusal(clrt_buffer_create(queue, CLRT_INT64, SIZE_MAX, &buffer), CLRT_OUT_OF_MEMORY),
+              mentions("8 bytes"));
+  EXPECT_THAT(refusal(clrt_kernel_build(context, "nonsense", "f", &kernel), CLRT_BUILD_ERROR),
+              mentions("nonsense"));
+  EXPECT_THAT(refusal(clrt_buffer_create(queue, 10, 1, &buffer)), mentions("10 is no clrt_type"));
+  EXPECT_THAT(refusal(clrt_buffer_create(nullptr, CLRT_INT8, 1, &buffer)), mentions("'queue'"));
+  EXPECT_THAT(refusal(clrt_buffer_create(queue, CLRT_INT8, 1, nullptr)), mentions("'buffer'"));
+  EXPECT_THAT(refusal(clrt_upload(queue, nullptr, 3, put(CLRT_INT32, counting(3)))),
+              mentions("host array is null"));
+  EXPECT_THAT(refusal(clrt_buffer_slice(buffers.back(), 2, 2, &buffer)), mentions("3 elements"));
+  EXPECT_EQ(
+      refusal(clrt_context_create(std::string(9000, 'x').c_str(), &missing), CLRT_DEVICE_NOT_FOUND)
+          .size(),
+      4095U);
+  EXPECT_TRUE(missing == nullptr && buffer == nullptr && kernel == nullptr);
+}
+
+TEST_F(CApiTest, EachThreadHasItsOwnMessage) {
+  refusal(clrt_queue_finish(nullptr));
+  std::thread{[] {
+    EXPECT_STREQ(clrt_error_message(), "");
+    EXPECT_THAT(refusal(clrt_queue_create(nullptr, nullptr)), mentions("is null"));
+    EXPECT_THAT(refusal(clrt_shift(nullptr, nullptr, 0, nullptr)), mentions("'buffer'"));
+  }}.join();
+  EXPECT_THAT(clrt_error_message(), mentions("'queue' is null"));
+}
+
+class CLoopTest : public CApiTest {
+ protected:
+  void SetUp() override {
+    CApiTest::SetUp();
+    ok(clrt_kernel_build(context, R"(
+      #include <clrt/flow/step.cl>
+      kernel void count(CLRT_STEP, global int* n, int last) {
+        CLRT_STEP_GUARD;
+        if (get_global_id(0) == 0 && ++*n == last) clrt_stop();
+      })",
+                         "count", &kernel));
+    counter = put(CLRT_INT32, std::vector{0});
+  }
+
+  clrt_status run(std::uint64_t max_steps, const clrt_loop_options* options = nullptr) {
+    const auto body = [](const clrt_step* step, std::uint64_t index, void* user) -> clrt_status {
+      const auto& test = *static_cast<CLoopTest*>(user);
+      if (index == test.failing_step) return 1234;
+      const std::array<clrt_argument, 3> arguments{
+          {{.step = step}, {.buffer = test.counter}, {.value = &test.last, .type = CLRT_INT64}}};
+      return clrt_launch(test.queue, test.kernel, 3, 4, arguments.data(), arguments.size());
+    };
+    return clrt_run_until(queue, max_steps, body, this, options, &result);
+  }
+
+  clrt_buffer* counter = nullptr;
+  std::int64_t last = -1;
+  std::uint64_t failing_step = UINT64_MAX;
+  clrt_loop_result result{};
+};
+
+TEST_F(CLoopTest, EndsInEachWay) {
+  std::uint64_t total = 0;
+  const auto expect_end = [&](clrt_loop_end end) {
+    EXPECT_EQ(result.end, end);
+    EXPECT_EQ(get(counter).front(), total += result.steps);
+  };
+  last = 77;
+  ok(run(1000));
+  expect_end(CLRT_LOOP_STOPPED);
+  ok(run(10));
+  expect_end(CLRT_LOOP_STEP_LIMIT);
+  EXPECT_EQ(total, 87U);
+  const clrt_loop_options timed{.timeout_seconds = 0.01, .sleep = 1};
+  ok(run(UINT64_MAX, &timed));
+  expect_end(CLRT_LOOP_TIMEOUT);
+  const clrt_loop_options watched{
+      INFINITY, [](std::uint64_t steps, void*) { return static_cast<int>(steps > 50); }};
+  ok(run(UINT64_MAX, &watched));
+  expect_end(CLRT_LOOP_CANCELLED);
+}
+
+TEST_F(CLoopTest, ABodysStatusComesOut) {
+  failing_step = 5;
+  EXPECT_THAT(refusal(run(100), 1234), mentions("returned 1234"));
+  EXPECT_EQ(get(counter).front(), 5);
+  last = INT64_MAX;
+  EXPECT_THAT(refusal(run(100)), mentions("count", "'int last'", "cannot hold"));
+  counter = put(CLRT_FLOAT32, std::vector{0.0F});
+  EXPECT_THAT(refusal(run(100)), mentions("count", "float32"));
+  counter = nullptr;
+  EXPECT_THAT(refusal(run(100)), mentions("exactly one"));
+  const clrt_loop_options negative{.timeout_seconds = -1};
+  EXPECT_THAT(refusal(run(100, &negative)), mentions("timeout"));
+}
+
+}  // namespace
+}  // namespace clrt::test
