@@ -1,0 +1,15 @@
+# Script: fails if LIBRARY calls an OpenCL function that the source file SHIM does not define.
+cmake_minimum_required(VERSION 3.21)
+execute_process(COMMAND ${NM} --undefined-only ${LIBRARY} OUTPUT_VARIABLE symbols)
+string(REGEX MATCHALL " cl[A-Z][A-Za-z]+" called "${symbols}")
+if(NOT " clFinish" IN_LIST called)
+  message(FATAL_ERROR "cannot list the OpenCL functions that ${LIBRARY} calls")
+endif()
+
+file(READ ${SHIM} shim)
+foreach(name IN LISTS called)
+  string(STRIP ${name} name)
+  if(NOT shim MATCHES "SHIM\\(${name},")
+    message(FATAL_ERROR "libclrt calls ${name}; add it to ${SHIM}")
+  endif()
+endforeach()

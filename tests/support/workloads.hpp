@@ -1,0 +1,101 @@
+// A join, a loop and a pipeline on random data, for tests that care about what goes on around them.
+// Each returns whether its result equals the host's.
+#pragma once
+
+#include <algorithm>
+#include <clrt/clrt.hpp>
+#include <cstdint>
+#include <random>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace clrt::test {
+
+/// `size` keys, drawn from `distinct` values that lie `spacing` apart.
+inline std::vector<std::uint32_t> draw_keys(std::mt19937_64& random, std::size_t size,
+                                            std::uint32_t distinct, std::uint32_t spacing = 1) {
+  std::vector<std::uint32_t> keys(size);
+  for (std::uint32_t& key : keys) key = static_cast<std::uint32_t>(random() % distinct) * spacing;
+  return keys;
+}
+
+inline bool are_the_matches(Queue& queue, const Matches& matches,
+                            const std::vector<std::uint32_t>& build,
+                            const std::vector<std::uint32_t>& probe) {
+  std::unordered_multimap<std::uint32_t, RowId> rows;
+  for (RowId row = 0; row < build.size(); ++row) rows.emplace(build[row], row);
+  std::vector<std::pair<RowId, RowId>> expected;
+  for (RowId row = 0; row < probe.size(); ++row) {
+    const auto [first, end] = rows.equal_range(probe[row]);
+    for (auto match = first; match != end; ++match) expected.emplace_back(row, match->second);
+  }
+
+  const std::vector<RowId> build_rows = download(queue, matches.build_rows);
+  std::vector<std::pair<RowId, RowId>> found;
+  for (const RowId row : download(queue, matches.probe_rows)) {
+    found.emplace_back(row, build_rows.at(found.size()));
+  }
+  std::ranges::sort(expected);
+  std::ranges::sort(found);
+  return found == expected;
+}
+
+/// Of `size` rows with twice as many, on keys that repeat.
+inline bool join_is_right(Queue& queue, std::mt19937_64& random, std::uint32_t size,
+                          std::uint32_t spacing = 2'654'435'761) {
+  const auto build = draw_keys(random, size, size, spacing);
+  const auto probe = draw_keys(random, 2 * size, size, spacing);
+  const LookupTable table{queue, upload(queue, build)};
+  return are_the_matches(queue, table.probe(queue, upload(queue, probe)), build, probe);
+}
+
+/// Walks a generator of full period until it meets a target, and logs each value on the way.
+class Walk {
+ public:
+  explicit Walk(const Context& context) : step_(Program{context, source}.kernel("walk")) {}
+
+  bool is_right(Queue& queue, std::mt19937_64& random, std::size_t steps) const {
+    const auto start = static_cast<std::uint32_t>(random());
+    std::vector<std::uint32_t> expected(steps);
+    std::uint32_t target = start;
+    for (std::uint32_t& value : expected) value = target = target * 1664525U + 1013904223U;
+
+    const auto state = upload(queue, std::vector{start});
+    std::vector<std::uint32_t> logged;
+    StepLog<std::uint32_t> log{
+        queue, [&](std::uint64_t, std::uint32_t value) { logged.push_back(value); }};
+    const LoopResult result = run_until(queue, 2 * steps, [&](Step step) {
+      step_(queue, 1, step, state, target, log.record(step));
+    });
+    return result.stopped() && result.steps == steps && logged == expected &&
+           download(queue, state).front() == target;
+  }
+
+ private:
+  static constexpr const char* source = R"(
+    #include <clrt/flow/step.cl>
+    kernel void walk(CLRT_STEP, global uint* x, uint target, global uint* log, ulong log_offset) {
+      CLRT_STEP_GUARD;
+      log[log_offset] = *x = *x * 1664525u + 1013904223u;
+      if (*x == target) clrt_stop();
+    })";
+
+  Kernel step_;
+};
+
+/// Streams five chunks, the last one ragged, through a rotation of each.
+inline bool pipeline_is_right(Queue& queue, std::mt19937_64& random, std::size_t chunk) {
+  std::vector<std::uint32_t> input = draw_keys(random, 4 * chunk + chunk / 2, UINT32_MAX);
+  std::vector<std::uint32_t> output(input.size());
+  stream(queue, input, output,
+         [&](const auto& in, const auto& out, std::size_t) { rotate(queue, in, out, -1); },
+         {.chunk_size = chunk, .chunks_in_flight = 2});
+  for (std::size_t first = 0; first < input.size(); first += chunk) {
+    std::rotate(&input[first], &input[first + 1],
+                input.data() + std::min(first + chunk, input.size()));
+  }
+  return output == input;
+}
+
+}  // namespace clrt::test
