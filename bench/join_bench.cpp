@@ -9,26 +9,30 @@
 namespace bench {
 namespace {
 
-constexpr Workload sparse{"sparse", 64 * mebi, 1, 256 * mebi, 1, false};
-constexpr Workload star{"star", 1 * mebi, 1, 256 * mebi, 1, false};
-constexpr std::array workloads{sparse, Workload{"dense", 64 * mebi, 1, 256 * mebi, 1, true}, star,
-                               Workload{"selective", 16 * mebi, 1, 256 * mebi, 16, false},
-                               Workload{"many", 8 * mebi, 8, 32 * mebi, 1, false}};
+constexpr Workload sparse_keys{"sparse", 64 * mebi, 1, 256 * mebi, 1, false};
+constexpr Workload star_keys{"star", 1 * mebi, 1, 256 * mebi, 1, false};
+constexpr std::array headline_workloads{
+    sparse_keys, Workload{"dense", 64 * mebi, 1, 256 * mebi, 1, true}, star_keys,
+    Workload{"selective", 16 * mebi, 1, 256 * mebi, 16, false},
+    Workload{"many", 8 * mebi, 8, 32 * mebi, 1, false}};
+constexpr std::array skewed_workloads{
+    Workload{"zipf", 64 * mebi, 1, 256 * mebi, 1, false, Demand::zipf},
+    Workload{"sorted_probe", 64 * mebi, 1, 256 * mebi, 1, true, Demand::ascending},
+    Workload{"hot_key", 4 * mebi, 8, 32 * mebi, 2, false, Demand::uniform, 32 * mebi}};
 
-/// `join(data)` returns the matches.
-template <class Key, class Join>
-void measure(Run& run, Workload workload, const Join& join) {
-  workload.distinct_keys = run.scaled(workload.distinct_keys);
-  workload.probe_rows = run.scaled(workload.probe_rows);
+/// `prepare(data)` is off the clock, and returns the join to time.
+template <class Key, class Prepare>
+void measure_join(Run& run, const Workload& workload, clrt::JoinKind kind, const Prepare& prepare) {
   JoinData<Key> data{run, workload};
   clrt::Counters last_run;
   const double seconds = run.report_median([&] {
     data.draw();
+    const auto join = prepare(data);
     clrt::Matches matches;
     const clrt::Counters before = run.context.counters();
-    const double elapsed = run.time([&] { matches = join(data); });
+    const double elapsed = run.time([&] { matches = join(); });
     last_run = run.context.counters() - before;
-    data.check(matches);
+    data.check(matches, kind);
     return elapsed;
   });
 
@@ -41,37 +45,134 @@ void measure(Run& run, Workload workload, const Join& join) {
   run.report("compiles", static_cast<double>(last_run.compiles));
 }
 
-template <class Key>
+/// `keys_of(view)` gives a column of numbers the form in which it is joined.
+template <class Key, class KeysOf>
+void measure_library(Run& run, const Workload& workload, const clrt::ProbeOptions& options,
+                     const KeysOf& keys_of) {
+  measure_join<Key>(run, workload, options.kind, [&](const JoinData<Key>& data) {
+    return [&, build = clrt::Keys(keys_of(data.build)), probe = clrt::Keys(keys_of(data.probe))] {
+      return clrt::LookupTable{run.queue, build}.probe(run.queue, probe, options);
+    };
+  });
+}
+
+template <class Key = std::uint32_t>
 Body library_join(const Workload& workload, clrt::ProbeOptions options = {}) {
-  return [=](Run& run) {
-    measure<Key>(run, workload, [&](const JoinData<Key>& data) {
-      return clrt::LookupTable{run.queue, data.build}.probe(run.queue, data.probe, options);
-    });
-  };
+  return
+      [=](Run& run) { measure_library<Key>(run, workload.scaled(run), options, std::identity{}); };
 }
 
 Body textbook_join(const Workload& workload) {
   return [=](Run& run) {
-    const TextbookJoin join{run.context, workload.rows_per_key == 1};
-    measure<std::uint32_t>(run, workload, [&](const JoinData<std::uint32_t>& data) {
-      return join(run.queue, data.build, data.probe, data.pairs());
+    const TextbookJoin<std::uint32_t> join{run.context, workload.rows_per_key == 1};
+    measure_join<std::uint32_t>(run, workload.scaled(run), {}, [&](const auto& data) {
+      return [&] { return join(run.queue, data.build, data.probe, data.pairs()); };
     });
+  };
+}
+
+constexpr const char* key_forms_source = R"(
+kernel void split(global const ulong* keys, ulong size, global uint* lows, global uint* highs) {
+  const ulong row = get_global_id(0);
+  if (row >= size) return;
+  lows[row] = (uint)keys[row];
+  highs[row] = keys[row] >> 32;
+}
+
+kernel void spell(global const ulong* keys, ulong size, global int* offsets, global char* bytes) {
+  const ulong row = get_global_id(0);
+  if (row <= size) offsets[row] = 16 * row;
+  for (uint i = 0; row < size && i < 16; ++i) bytes[16 * row + i] = 'a' + (keys[row] >> 4 * i & 15);
+}
+)";
+
+using WideKeys = clrt::View<const std::uint64_t>;
+
+void two_column_join(Run& run) {
+  const clrt::Kernel split = clrt::Program{run.context, key_forms_source}.kernel("split");
+  measure_library<std::uint64_t>(run, sparse_keys.scaled(run), {}, [&](const WideKeys& keys) {
+    const clrt::Buffer<std::uint32_t> lows{run.queue, keys.size()};
+    const clrt::Buffer<std::uint32_t> highs{run.queue, keys.size()};
+    split(run.queue, clrt::Range{keys.size()}.in_groups_of(256), keys, keys.size(), lows, highs);
+    return clrt::Keys{lows, highs};
+  });
+}
+
+void string_join(Run& run) {
+  constexpr Workload workload{"strings", 16 * mebi, 1, 64 * mebi, 1, false};
+  const clrt::Kernel spell = clrt::Program{run.context, key_forms_source}.kernel("spell");
+  measure_library<std::uint64_t>(run, workload.scaled(run), {}, [&](const WideKeys& keys) {
+    const clrt::Buffer<std::int32_t> offsets{run.queue, keys.size() + 1};
+    const clrt::Buffer<char> bytes{run.queue, 16 * keys.size()};
+    spell(run.queue, clrt::Range{offsets.size()}.in_groups_of(256), keys, keys.size(), offsets,
+          bytes);
+    return clrt::Column{offsets, bytes};
+  });
+}
+
+void small_join(Run& run) {
+  measure_library<std::uint32_t>(run, {"small", 1000, 1, 1000, 1, false}, {}, std::identity{});
+}
+
+/// The probe alone, of one batch, into buffers that exist.
+Body batch_probe(Workload workload, std::size_t batch) {
+  workload.probe_rows = batch;
+  return [=](Run& run) {
+    JoinData<std::uint32_t> data{run, workload.scaled(run)};
+    clrt::Matches matches{{run.queue, data.probe.size()}, {run.queue, data.probe.size()}};
+    const clrt::Buffer<std::uint64_t> count{run.queue, 1};
+    const clrt::Buffer<std::uint32_t> overflow{run.queue, 1};
+    const double seconds = run.report_median([&] {
+      data.draw();
+      const clrt::LookupTable table{run.queue, data.build};
+      const double elapsed = run.time([&] {
+        table.probe_into(run.queue, data.probe,
+                         {matches.probe_rows, matches.build_rows, count, overflow});
+      });
+      verify(clrt::download(run.queue, count).front() == matches.size(), "the count is wrong");
+      data.check(matches);
+      return elapsed;
+    });
+    run.report("Grows/s", static_cast<double>(data.probe.size()) / seconds / 1e9);
   };
 }
 
 }  // namespace
 
 void add_join_benchmarks(const Add& add) {
+  using namespace std::string_literals;
   constexpr auto unit = benchmark::kMillisecond;
-  for (const Workload& workload : workloads) {
-    add(std::string{"join/"} + workload.name, unit, library_join<std::uint32_t>(workload));
+  for (const Workload& workload : headline_workloads) {
+    add("join/"s + workload.name, unit, library_join(workload));
+    add("textbook/"s + workload.name, unit, textbook_join(workload));
   }
-  add("join/ordered_sparse", unit, library_join<std::uint32_t>(sparse, {.ordered = true}));
-  add("join/ordered_star", unit, library_join<std::uint32_t>(star, {.ordered = true}));
-  add("join/64_bit_sparse", unit, library_join<std::uint64_t>(sparse));
-  for (const Workload& workload : workloads) {
-    add(std::string{"textbook/"} + workload.name, unit, textbook_join(workload));
+  add("join/small", benchmark::kMicrosecond, small_join);
+  for (const Workload& workload : skewed_workloads) {
+    add("skew/"s + workload.name, unit, library_join(workload));
   }
+
+  Workload half_match = sparse_keys;
+  half_match.probes_per_match = 2;
+  for (const auto& [name, kind] : {std::pair{"left", clrt::JoinKind::left},
+                                   {"semi", clrt::JoinKind::semi},
+                                   {"anti", clrt::JoinKind::anti}}) {
+    add("kind/"s + name, unit, library_join(sparse_keys, {kind}));
+    add("kind/"s + name + "_half_match", unit, library_join(half_match, {kind}));
+  }
+  add("kind/ordered_sparse", unit, library_join(sparse_keys, {.ordered = true}));
+  add("kind/ordered_star", unit, library_join(star_keys, {.ordered = true}));
+
+  add("key/64_bit", unit, library_join<std::uint64_t>(sparse_keys));
+  add("key/two_columns", unit, two_column_join);
+  add("key/strings", unit, string_join);
+
+  for (const Workload& workload : {star_keys, sparse_keys}) {
+    for (const std::size_t batch : {mebi / 16, mebi, 16 * mebi}) {
+      add("batch/"s + workload.name + '/' + std::to_string(batch), benchmark::kMicrosecond,
+          batch_probe(workload, batch));
+    }
+  }
+  add_sweep_benchmarks(add);
 }
 
 }  // namespace bench

@@ -5,18 +5,43 @@
 namespace bench {
 namespace {
 
-constexpr const char* source = R"(
-// Ids below DISTINCT are on the build side.
+constexpr std::size_t hot_probes = 4;
+
+constexpr const char* join_data_source = R"(
+#define NO_ROW 0xffffffffu
+#define PLAIN_ROWS (DISTINCT * ROWS_PER_KEY)
+#define IDS (DISTINCT * PROBES_PER_MATCH)
+#define HOT_ID IDS
+
+// Ids below DISTINCT are on the build side, and so is HOT_ID.
 KEY key_of(ulong seed, ulong id) {
   return CONSECUTIVE ? (KEY)(seed % 1000000 + id) : (KEY)scramble(seed, id, 8 * sizeof(KEY));
 }
 
-// A build row's id is this modulo DISTINCT, and the quotient says which of the key's rows it is.
-ulong ticket_of(ulong seed, ulong row) { return shuffle(~seed, row, DISTINCT * ROWS_PER_KEY); }
+// A plain build row's id is this modulo DISTINCT, and the quotient says which of the key's rows it
+// is. The hot key's rows have the highest tickets.
+ulong ticket_of(ulong seed, ulong row) { return shuffle(~seed, row, PLAIN_ROWS + HOT_ROWS); }
+
+ulong probe_id(ulong seed, ulong row) {
+  if (row < HOT_PROBES) return HOT_ID;
+  const ulong random = random_at(seed * 3, row);
+#if ZIPF
+  // The k-th harmonic number is close to log(k + 1/2) plus Euler's constant.
+  const double gamma = 0.5772156649;
+  const double rank = round(exp(random * 0x1p-64 * (log((double)IDS) + gamma) - gamma));
+  return clamp((ulong)rank, 1ul, IDS) - 1;
+#else
+  return ASCENDING ? row * IDS / PROBE_ROWS : mul_hi(random, IDS);
+#endif
+}
+
+bool matches(ulong id) { return id < DISTINCT || id == HOT_ID; }
 
 kernel void draw_build(ulong seed, global KEY* keys) {
   const ulong row = get_global_id(0);
-  if (row < DISTINCT * ROWS_PER_KEY) keys[row] = key_of(seed, ticket_of(seed, row) % DISTINCT);
+  if (row >= PLAIN_ROWS + HOT_ROWS) return;
+  const ulong ticket = ticket_of(seed, row);
+  keys[row] = key_of(seed, ticket < PLAIN_ROWS ? ticket % DISTINCT : HOT_ID);
 }
 
 kernel void draw_probe(ulong seed, global KEY* keys, global uint* matching) {
@@ -25,48 +50,72 @@ kernel void draw_probe(ulong seed, global KEY* keys, global uint* matching) {
   barrier(CLK_LOCAL_MEM_FENCE);
   const ulong row = get_global_id(0);
   if (row < PROBE_ROWS) {
-    const ulong id = mul_hi(random_at(seed * 3, row), (ulong)DISTINCT * PROBES_PER_MATCH);
+    const ulong id = probe_id(seed, row);
     keys[row] = key_of(seed, id);
-    if (id < DISTINCT) atomic_inc(&in_group);
+    if (matches(id)) atomic_inc(&in_group);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   if (get_local_id(0) == 0) atomic_add(matching, in_group);
 }
 
-// `seen` has a bit for each pair that can match.
+// `seen` has a bit for each pair that there can be. A probe row without a build row is right if
+// whether it matches is `lone_rows_match`.
 kernel void check_pairs(ulong seed, global const KEY* build, global const KEY* probe,
                         global const uint* probe_rows, global const uint* build_rows, ulong pairs,
-                        global uint* seen, global uint* wrong) {
+                        int lone_rows_match, global uint* seen, global uint* wrong) {
   if (get_global_id(0) >= pairs) return;
   const ulong p = probe_rows[get_global_id(0)];
-  const ulong b = build_rows[get_global_id(0)];
-  if (p < PROBE_ROWS && b < DISTINCT * ROWS_PER_KEY && probe[p] == build[b]) {
-    const ulong bit = p * ROWS_PER_KEY + (ROWS_PER_KEY == 1 ? 0 : ticket_of(seed, b) / DISTINCT);
+  const ulong b = build_rows ? build_rows[get_global_id(0)] : NO_ROW;
+  const bool right = p < PROBE_ROWS && (b == NO_ROW ? matches(probe_id(seed, p)) == lone_rows_match
+                                                    : b < PLAIN_ROWS + HOT_ROWS && probe[p] == build[b]);
+  if (right) {
+    const ulong ticket = b == NO_ROW || ROWS_PER_KEY + HOT_ROWS == 1 ? 0 : ticket_of(seed, b);
+    const ulong bit = ticket < PLAIN_ROWS ? p * ROWS_PER_KEY + ticket / DISTINCT
+                                          : PROBE_ROWS * ROWS_PER_KEY + p * HOT_ROWS + ticket - PLAIN_ROWS;
     if (!(atomic_or(&seen[bit / 32], 1u << bit % 32) >> bit % 32 & 1)) return;
   }
   atomic_xchg(wrong, 1);
 }
 )";
 
-clrt::Range cover(std::size_t size) { return clrt::Range{size}.in_groups_of(256); }
+clrt::Range cover_rows(std::size_t size) { return clrt::Range{size}.in_groups_of(256); }
+
+clrt::BuildOptions options_for(const Workload& workload, std::size_t key_bytes) {
+  const auto wide = [](std::size_t number) { return std::to_string(number) + "ul"; };
+  return clrt::BuildOptions{}
+      .flag("-w")
+      .define("KEY", key_bytes == 4 ? "uint" : "ulong")
+      .define("CONSECUTIVE", workload.consecutive)
+      .define("ZIPF", workload.demand == Demand::zipf)
+      .define("ASCENDING", workload.demand == Demand::ascending)
+      .define("DISTINCT", wide(workload.distinct_keys))
+      .define("ROWS_PER_KEY", wide(workload.rows_per_key))
+      .define("PROBE_ROWS", wide(workload.probe_rows))
+      .define("PROBES_PER_MATCH", workload.probes_per_match)
+      .define("HOT_ROWS", wide(workload.hot_rows))
+      .define("HOT_PROBES", workload.hot_rows != 0 ? hot_probes : 0);
+}
 
 }  // namespace
 
+Workload Workload::scaled(const Run& run) const {
+  Workload result = *this;
+  result.distinct_keys = run.scaled(distinct_keys);
+  result.probe_rows = run.scaled(probe_rows);
+  if (hot_rows != 0) result.hot_rows = run.scaled(hot_rows);
+  return result;
+}
+
 template <class Key>
 JoinData<Key>::JoinData(Run& run, const Workload& workload)
-    : build(run.queue, workload.distinct_keys * workload.rows_per_key),
+    : build(run.queue, workload.distinct_keys * workload.rows_per_key + workload.hot_rows),
       probe(run.queue, workload.probe_rows),
       run_(run),
       workload_(workload),
-      program_(run.context, random_source + source,
-               clrt::BuildOptions{}
-                   .define("KEY", sizeof(Key) == 4 ? "uint" : "ulong")
-                   .define("CONSECUTIVE", workload.consecutive)
-                   .define("DISTINCT", std::to_string(workload.distinct_keys) + "ul")
-                   .define("ROWS_PER_KEY", workload.rows_per_key)
-                   .define("PROBE_ROWS", workload.probe_rows)
-                   .define("PROBES_PER_MATCH", workload.probes_per_match)),
-      seen_(run.queue, workload.probe_rows * workload.rows_per_key / 32 + 1),
+      program_(run.context, random_source + join_data_source, options_for(workload, sizeof(Key))),
+      seen_(
+          run.queue,
+          (workload.probe_rows * workload.rows_per_key + hot_probes * workload.hot_rows) / 32 + 1),
       counter_(run.queue, 1) {}
 
 template <class Key>
@@ -74,20 +123,29 @@ void JoinData<Key>::draw() {
   clrt::Queue& queue = run_.queue;
   seed_ = run_.seed();
   clrt::fill(queue, counter_, 0);
-  program_.kernel("draw_build")(queue, cover(build.size()), seed_, build);
-  program_.kernel("draw_probe")(queue, cover(probe.size()), seed_, probe, counter_);
-  pairs_ = clrt::download(queue, counter_).front() * workload_.rows_per_key;
+  program_.kernel("draw_build")(queue, cover_rows(build.size()), seed_, build);
+  program_.kernel("draw_probe")(queue, cover_rows(probe.size()), seed_, probe, counter_);
+  matched_rows_ = clrt::download(queue, counter_).front();
+  const std::size_t hot = workload_.hot_rows != 0 ? hot_probes : 0;
+  pairs_ = (matched_rows_ - hot) * workload_.rows_per_key + hot * workload_.hot_rows;
 }
 
 template <class Key>
-void JoinData<Key>::check(const clrt::Matches& matches) {
+void JoinData<Key>::check(const clrt::Matches& matches, clrt::JoinKind kind) {
+  using enum clrt::JoinKind;
   clrt::Queue& queue = run_.queue;
-  verify(matches.size() == pairs_,
-         std::to_string(matches.size()) + " pairs instead of " + std::to_string(pairs_));
+  const bool has_build_rows = kind == inner || kind == left;
+  const std::uint64_t expected = (has_build_rows ? pairs_ : 0) +
+                                 (kind == semi ? matched_rows_ : 0) +
+                                 (kind == left || kind == anti ? probe.size() - matched_rows_ : 0);
+  verify(matches.size() == expected && matches.build_rows.size() == (has_build_rows ? expected : 0),
+         std::to_string(matches.size()) + " pairs instead of " + std::to_string(expected));
   clrt::fill(queue, seen_, 0);
   clrt::fill(queue, counter_, 0);
-  program_.kernel("check_pairs")(queue, cover(pairs_), seed_, build, probe, matches.probe_rows,
-                                 matches.build_rows, pairs_, seen_, counter_);
+  const int lone_rows_match = kind == inner ? -1 : static_cast<int>(kind == semi);
+  program_.kernel("check_pairs")(queue, cover_rows(expected), seed_, build, probe,
+                                 matches.probe_rows, matches.build_rows, expected, lone_rows_match,
+                                 seen_, counter_);
   verify(clrt::download(queue, counter_).front() == 0, "a pair is wrong or repeated");
 }
 

@@ -6,6 +6,9 @@
 
 namespace bench {
 
+/// Which build keys the probe rows ask for.
+enum class Demand { uniform, zipf, ascending };
+
 struct Workload {
   const char* name;
   std::size_t distinct_keys;
@@ -13,6 +16,12 @@ struct Workload {
   std::size_t probe_rows;
   std::size_t probes_per_match;
   bool consecutive;  ///< Otherwise the keys are spread over all their bits.
+  Demand demand = Demand::uniform;
+  /// Build rows that share one more key, which the first four probe rows ask for.
+  std::size_t hot_rows = 0;
+
+  /// Divided by `--shrink`.
+  Workload scaled(const Run& run) const;
 };
 
 /// A workload's two columns, in random order, and an exact check of their join.
@@ -23,9 +32,11 @@ class JoinData {
 
   /// Draws new keys.
   void draw();
-  /// Verifies that `matches` holds each matching pair once, and nothing else.
-  void check(const clrt::Matches& matches);
+  /// Verifies that `matches` holds each pair of an inner, left, semi or anti join once, and nothing
+  /// else.
+  void check(const clrt::Matches& matches, clrt::JoinKind kind = clrt::JoinKind::inner);
 
+  /// Of the inner join.
   std::uint64_t pairs() const noexcept { return pairs_; }
 
   clrt::Buffer<Key> build;
@@ -38,7 +49,10 @@ class JoinData {
   clrt::Buffer<std::uint32_t> seen_;
   clrt::Buffer<std::uint32_t> counter_;
   std::uint64_t seed_ = 0;
+  std::uint64_t matched_rows_ = 0;
   std::uint64_t pairs_ = 0;
 };
+
+void add_sweep_benchmarks(const Add& add);
 
 }  // namespace bench

@@ -7,12 +7,13 @@ namespace bench {
 
 /// The baseline: one half-full table with linear probing, and one key a work-item. It has two
 /// advantages over libclrt: it is told whether keys are unique, and how large the output is.
+template <class Key>
 class TextbookJoin {
  public:
   TextbookJoin(const clrt::Context& context, bool unique_keys);
 
-  clrt::Matches operator()(clrt::Queue& queue, const clrt::View<const std::uint32_t>& build,
-                           const clrt::View<const std::uint32_t>& probe, std::size_t pairs) const;
+  clrt::Matches operator()(clrt::Queue& queue, const clrt::View<const Key>& build,
+                           const clrt::View<const Key>& probe, std::size_t pairs) const;
 
  private:
   clrt::Program program_;

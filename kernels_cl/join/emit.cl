@@ -1,32 +1,50 @@
-// Turns the rows that look_up.cl found into pairs, in the order of the probe rows.
+// Turns the rows that a lookup found into pairs, in the order of the probe rows.
 #include "clrt/join/pairs.cl"
 
-// Each group writes one tile's pairs, from `tile_starts`. `origins` undoes the tile's partition,
-// and is null if there was none.
-GROUP_KERNEL void emit_pairs(global const Key* restrict found, ulong size,
-                             global const ushort* restrict origins,
-                             global const ulong* restrict tile_starts, global uint* probe_rows,
-                             global uint* build_rows) {
+GROUP_KERNEL void count_pairs(global const uint* restrict found, ulong size, uint keep,
+                              global uint* tile_pairs) {
   local Scratch scratch;
-  local uint in_order[TILE];
   const ulong first = get_group_id(0) * TILE;
   const uint length = piece_length(first, size, TILE);
+  uint row[ITEMS];
+  UNROLL
+  for (uint i = 0; i < ITEMS; ++i) row[i] = found[first + min(tile_place(i, ITEMS), length - 1)];
+  ulong total;
+  pairs_before_warp(row, length, keep, &total, &scratch);
+  if (item() == 0) tile_pairs[get_group_id(0)] = (uint)total;
+}
+
+// Each group writes one tile's pairs, from `tile_starts`, which is null if every row makes a pair.
+// If the tiles are PARTITIONED, `origins` undoes that.
+GROUP_KERNEL void emit_pairs(global const uint* found, ulong size,
+                             global const ushort* restrict origins, uint keep,
+                             global const ulong* restrict tile_starts, OUTPUT) {
+  local Scratch scratch;
+  const ulong first = get_group_id(0) * TILE;
+  const uint length = piece_length(first, size, TILE);
+  const uint tile_start = (uint)(tile_starts ? tile_starts[get_group_id(0)] : first);
 
   uint row[ITEMS];
-  uint origin[ITEMS];
-  UNROLL
-  for (uint i = 0; i < ITEMS; ++i) {
-    const uint place = tile_place(i, ITEMS);
-    row[i] = place < length ? (uint)found[first + place] : NO_ROW;
-    origin[i] = place < length && origins ? origins[first + place] : place;
+#if PARTITIONED
+  local uint in_order[TILE];
+#pragma unroll 8
+  for (uint i = item(); i < TILE / 4; i += GROUP_SIZE) {
+    const uint4 rows = ((global const uint4*)(found + first))[i];
+    const ushort4 to = ((global const ushort4*)(origins + first))[i];
+    in_order[to.x] = rows.x;
+    in_order[to.y] = rows.y;
+    in_order[to.z] = rows.z;
+    in_order[to.w] = rows.w;
   }
-  UNROLL
-  for (uint i = 0; i < ITEMS; ++i) in_order[origin[i]] = row[i];
   group_barrier();  // the tile is back in its own order
-
   UNROLL
   for (uint i = 0; i < ITEMS; ++i) row[i] = in_order[tile_place(i, ITEMS)];
+#else
+  UNROLL
+  for (uint i = 0; i < ITEMS; ++i) row[i] = found[first + min(tile_place(i, ITEMS), length - 1)];
+#endif
+
   ulong total;
-  const uint cursor = (uint)tile_starts[get_group_id(0)] + pairs_before_warp(row, &total, &scratch);
-  write_pairs(row, cursor, probe_rows, build_rows, &scratch);
+  const uint cursor = tile_start + pairs_before_warp(row, length, keep, &total, &scratch);
+  write_pairs(row, length, keep, cursor, THE_OUTPUT, &scratch);
 }

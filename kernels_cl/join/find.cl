@@ -6,57 +6,55 @@
 
 #if DIRECT
 
-// Bit i of `wanted` says whether keys[i] is a key. The others get NO_ROW.
-void find_batch(global const uint* restrict table, Shape shape, const Key keys[BATCH], uint wanted,
+// Bit i of `present` says whether keys[i] is a key. The others get NO_ROW.
+void find_batch(TABLE const uint4* restrict table, Shape shape, const Key keys[BATCH], uint present,
                 uint rows[BATCH]) {
   UNROLL
   for (uint i = 0; i < BATCH; ++i) {
     const Key slot = slot_of(shape, keys[i]);
-    rows[i] = (wanted >> i & 1) && slot < shape.size ? table[slot] : NO_ROW;
+    const bool inside = (present >> i & 1) && slot < shape.slices * shape.slice_size;
+    rows[i] = inside ? ((TABLE const uint*)table)[slot] : NO_ROW;
   }
 }
 
 #else
 
-uint row_in(uint4 bucket, Key hashed) {
-#if KEY_BYTES == 4
-  return bucket.x == hashed ? bucket.y : bucket.z == hashed ? bucket.w : NO_ROW;
-#else
-  return upsample(bucket.z, bucket.x) == hashed ? bucket.y : NO_ROW;
-#endif
+// Goes on from the home `bucket`, which settles about nine searches in ten.
+uint finish_search(TABLE const uint4* restrict table, Shape shape, Search search, uint4 bucket) {
+  for (uint place = search.home;;) {
+    const uint row = clrt_row_in(bucket, search.hashed, KEY_BYTES);
+    if (row != NO_ROW || clrt_has_room(bucket, KEY_BYTES)) return row;
+    place = clrt_next_place(place, shape.slice_size);
+    if (place == search.home) return NO_ROW;
+    bucket = table[search.first + place];
+  }
 }
 
-bool has_room(uint4 bucket) { return (KEY_BYTES == 4 ? bucket.w : bucket.y) == NO_ROW; }
-
-// Each round reads one bucket for every key that is still wanted, so that keys which have to look
-// further wait for memory together. The table always has room somewhere, which ends every search.
-void find_batch(global const uint* restrict table, Shape shape, const Key keys[BATCH], uint wanted,
+void find_batch(TABLE const uint4* restrict table, Shape shape, const Key keys[BATCH], uint present,
                 uint rows[BATCH]) {
-  global const uint4* buckets = (global const uint4*)table;
-  Key hashed[BATCH];
-  uint at[BATCH];
+  Search search[BATCH];
+  uint4 bucket[BATCH];
   UNROLL
   for (uint i = 0; i < BATCH; ++i) {
-    hashed[i] = hash(keys[i]);
-    at[i] = home_bucket(shape, hashed[i]);
-    rows[i] = NO_ROW;
+    search[i] = search_for(shape, keys[i]);
+    bucket[i] = present >> i & 1 ? table[search[i].first + search[i].home] : (uint4)NO_ROW;
   }
-  while (wanted) {
-    uint4 bucket[BATCH];
-    UNROLL
-    for (uint i = 0; i < BATCH; ++i) {
-      if (wanted >> i & 1) bucket[i] = buckets[at[i]];
-    }
-    UNROLL
-    for (uint i = 0; i < BATCH; ++i) {
-      if (wanted >> i & 1) {
-        rows[i] = row_in(bucket[i], hashed[i]);
-        at[i] = next_bucket(shape, at[i]);
-        if (rows[i] != NO_ROW || has_room(bucket[i])) wanted ^= 1u << i;
-      }
-    }
-  }
+  UNROLL
+  for (uint i = 0; i < BATCH; ++i) rows[i] = finish_search(table, shape, search[i], bucket[i]);
 }
 
 #endif
+
+// Loads keys[first], keys[first + WARP_SIZE], and so on, and returns a bit for each before `end`.
+uint load_batch(global const Key* keys, uint first, uint end, Key batch[BATCH]) {
+  uint present = 0;
+  UNROLL
+  for (uint i = 0; i < BATCH; ++i) {
+    const uint place = first + i * WARP_SIZE;
+    batch[i] = place < end ? keys[place] : 0;
+    present |= (uint)(place < end) << i;
+  }
+  return present;
+}
+
 #endif

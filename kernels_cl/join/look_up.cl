@@ -1,28 +1,48 @@
+// Lookups in the table where it lies.
 #include "clrt/join/find.cl"
-#include "clrt/join/runs.cl"
+#include "clrt/join/pairs.cl"
 
-// Writes each key's build row, or NO_ROW, at the key's place in `found`, and adds the hits to their
-// tile's count. `found` may be `keys` itself, or null.
-GROUP_KERNEL void look_up_runs(global const Key* keys, ulong keys_offset, ulong keys_size,
-                               global const ushort* restrict bounds, uint slices,
-                               global const uint* restrict table, Shape shape, global Key* found,
-                               global uint* tile_hits) {
-  local Scratch scratch;
-  const Run run = run_of_warp(bounds, keys_size, slices);
-  const uint first_row = run.tile * TILE;
-
-  uint hits = 0;
-  for (uint first = run.begin + lane(); first < run.end; first += STRIDE) {
+// Writes the row of each key in a tile's tail, or NO_ROW, at the key's place in `found`, which may
+// be `keys` itself. With null `tails`, all is tail.
+GROUP_KERNEL void look_up_tails(global const Key* keys, ulong keys_offset, ulong keys_size,
+                                global const uint* restrict tails, uint tile,
+                                global const uint4* restrict table, Shape shape,
+                                global uint* found) {
+  const ulong first = get_group_id(0) * tile;
+  const uint length = piece_length(first, keys_size, tile);
+  const uint tail = tails ? tails[get_group_id(0)] : 0;
+  for (uint place = tail + tile_place(0, BATCH); place < length; place += GROUP_SIZE * BATCH) {
     Key batch[BATCH];
     uint rows[BATCH];
-    const uint present = load_batch(keys + keys_offset + first_row, first, run.end, batch);
+    const uint present = load_batch(keys + keys_offset + first, place, length, batch);
     find_batch(table, shape, batch, present, rows);
     UNROLL
     for (uint i = 0; i < BATCH; ++i) {
-      if (found && (present >> i & 1)) found[first_row + first + i * WARP_SIZE] = rows[i];
-      hits += rows[i] != NO_ROW;
+      if (present >> i & 1) found[first + place + i * WARP_SIZE] = rows[i];
     }
   }
-  hits = (uint)warp_inclusive_sum(hits, &scratch);
-  if (lane() == LAST_LANE && hits != 0) atomic_add(&tile_hits[run.tile], hits);
+}
+
+// The whole probe, for pairs that need no order. Each group looks up one tile, and reserves room
+// for its pairs with one atomic.
+GROUP_KERNEL void probe_in_one_pass(global const Key* restrict keys, ulong keys_offset,
+                                    ulong keys_size, global const uint4* restrict table,
+                                    Shape shape, uint keep, global uint* pairs, OUTPUT) {
+  local Scratch scratch;
+  const ulong first = get_group_id(0) * TILE;
+  const uint length = piece_length(first, keys_size, TILE);
+  keys += keys_offset + first;
+
+  uint row[ITEMS];
+  UNROLL
+  for (uint i = 0; i < ITEMS; i += BATCH) {
+    Key batch[BATCH];
+    const uint present = load_batch(keys, tile_place(i, ITEMS), length, batch);
+    find_batch(table, shape, batch, present, row + i);
+  }
+
+  ulong total;
+  uint cursor = pairs_before_warp(row, length, keep, &total, &scratch);
+  cursor += (uint)group_broadcast(item() == 0 ? atomic_add(pairs, (uint)total) : 0, &scratch);
+  write_pairs(row, length, keep, cursor, THE_OUTPUT, &scratch);
 }

@@ -3,28 +3,34 @@
 #ifndef CLRT_JOIN_PAIRS_CL
 #define CLRT_JOIN_PAIRS_CL
 
-#include "clrt/join/table.cl"
+#include "clrt/join/output.cl"
+#include "clrt/primitives/column.cl"
+#include "clrt/primitives/group.cl"
 
 #define ITEMS (TILE / GROUP_SIZE)
 
+// The bits of `keep`, which says which probe rows make a pair.
+enum { KEEP_FOUND = 1, KEEP_MISSING = 2 };
+
+bool is_kept(uint row, uint keep) { return keep & (row != NO_ROW ? KEEP_FOUND : KEEP_MISSING); }
+
 // The number of pairs in the warps before this one, and in the tile.
-uint pairs_before_warp(const uint row[ITEMS], ulong* total, local Scratch* scratch) {
-  uint hits = 0;
+uint pairs_before_warp(const uint row[ITEMS], uint length, uint keep, ulong* total,
+                       local Scratch* scratch) {
+  uint pairs = 0;
   UNROLL
-  for (uint i = 0; i < ITEMS; ++i) hits += row[i] != NO_ROW;
-  return (uint)sum_before_warp(hits, total, scratch);
+  for (uint i = 0; i < ITEMS; ++i) pairs += tile_place(i, ITEMS) < length && is_kept(row[i], keep);
+  return (uint)sum_before_warp(pairs, total, scratch);
 }
 
 // Writes this warp's pairs from `cursor` on, in the order of their probe rows.
-void write_pairs(const uint row[ITEMS], uint cursor, global uint* probe_rows,
-                 global uint* build_rows, local Scratch* scratch) {
+void write_pairs(const uint row[ITEMS], uint length, uint keep, uint cursor, Output output,
+                 local Scratch* scratch) {
   UNROLL
   for (uint i = 0; i < ITEMS; ++i) {
-    const uint pair = warp_append(row[i] != NO_ROW, &cursor, scratch);
-    if (row[i] != NO_ROW) {
-      probe_rows[pair] = (uint)get_group_id(0) * TILE + tile_place(i, ITEMS);
-      build_rows[pair] = row[i];
-    }
+    const bool kept = tile_place(i, ITEMS) < length && is_kept(row[i], keep);
+    const uint pair = warp_append(kept, &cursor, scratch);
+    if (kept) write_pair(output, pair, (uint)get_group_id(0) * TILE + tile_place(i, ITEMS), row[i]);
   }
 }
 

@@ -1,49 +1,105 @@
-// Hands each warp one run of keys: those of one tile that fall into one slice of the table (see
-// partition.cl). Warps take the runs slice by slice, so those in flight share the cache.
+// Walks through one slice's keys, which lie in a short run in each tile (see partition.cl). A warp
+// takes a run for each lane, and treats them as one list, so that no lane idles however short they
+// are. A bitmap marks where in that list each run starts; counting bits finds the run behind a key.
+//
+//     for (uint turn = 0; turn < task.turns; ++turn) {
+//       Walk walk = start_walk(task, turn, ...);
+//       while (walk.taken < walk.size) present = next_batch(&walk, places);
+//     }
 #ifndef CLRT_JOIN_RUNS_CL
 #define CLRT_JOIN_RUNS_CL
 
 #include "clrt/join/table.cl"
 
-// The keys that a warp takes at once.
-#define STRIDE (WARP_SIZE * BATCH)
-
+// A group's work: one slice's runs in a range of tiles. Groups come slice by slice.
 typedef struct {
-  uint tile;
-  uint begin;  // within the tile
-  uint end;
-} Run;
+  uint slice;
+  uint first_tile;
+  uint end_tile;
+  uint runs_in_turn;  // of one warp
+  uint turns;
+} Task;
 
-// With null `bounds` the keys are in their original order, and each tile is cut into `slices` equal
-// runs. A warp past the last run gets an empty one.
-Run run_of_warp(global const ushort* restrict bounds, ulong size, uint slices) {
-  const uint tiles = (uint)((size + TILE - 1) / TILE);
-  const uint id = (uint)get_group_id(0) * WARPS + warp();
-  Run run = {0, 0, 0};
-  if (id >= tiles * slices) return run;
-  if (bounds) {
-    run.tile = id % tiles;
-    bounds += run.tile * (slices + 1) + id / tiles;
-    run.begin = bounds[0];
-    run.end = bounds[1];
-  } else {
-    run.tile = id / slices;
-    run.begin = id % slices * (TILE / slices);
-    run.end = min(run.begin + TILE / slices, piece_length((ulong)run.tile * TILE, size, TILE));
-  }
-  return run;
+Task task_of_group(uint tiles, uint tiles_in_task) {
+  const uint tasks_in_slice = (tiles + tiles_in_task - 1) / tiles_in_task;
+  Task task;
+  task.slice = (uint)get_group_id(0) / tasks_in_slice;
+  task.first_tile = (uint)get_group_id(0) % tasks_in_slice * tiles_in_task;
+  task.end_tile = min(task.first_tile + tiles_in_task, tiles);
+  task.turns = (tiles_in_task + GROUP_SIZE - 1) / GROUP_SIZE;
+  task.runs_in_turn = (tiles_in_task + task.turns * WARPS - 1) / (task.turns * WARPS);
+  return task;
 }
 
-// Loads keys[first], keys[first + WARP_SIZE], and so on, and returns a bit for each before `end`.
-uint load_batch(global const Key* keys, uint first, uint end, Key batch[BATCH]) {
+#define LIST_WORDS (WARP_SIZE == 1 ? 1 : LONGEST_RUN + BATCH)
+
+// A kernel declares one for each warp, in local memory.
+typedef struct {
+  uint starts[LIST_WORDS];  // a word for each WARP_SIZE keys
+  uint shifts[WARP_SIZE];   // from the list to the column, for each run that is not empty
+} RunList;
+
+typedef struct {
+  local const RunList* list;
+  uint size;
+  uint taken;
+  uint runs_begun;
+  uint run_start;  // of this lane's run, within its tile
+} Walk;
+
+// Every work-item of the group must make this call.
+Walk start_walk(Task task, uint turn, global const uint* restrict runs, Shape shape,
+                local RunList lists[WARPS], local Scratch* scratch) {
+  local RunList* list = &lists[warp()];
+  const uint tile = task.first_tile + (turn * WARPS + warp()) * task.runs_in_turn + lane();
+  const bool has_run = lane() < task.runs_in_turn && tile < task.end_tile;
+  const uint run = has_run ? runs[(ulong)tile * shape.slices + task.slice] : 0;
+  const uint length = run >> 16;
+  const uint start = warp_inclusive_count(length, scratch) - length;
+  const uint rank = lanes_before(warp_ballot(length != 0, scratch));
+
+  warp_barrier();  // the last walk is over
+  for (uint word = lane(); word < LIST_WORDS; word += WARP_SIZE) list->starts[word] = 0;
+  warp_barrier();
+  if (length != 0) {
+    list->shifts[rank] = tile * TILE + (ushort)run - start;
+    local_set_bit(list->starts + start / WARP_SIZE, start % WARP_SIZE);
+  }
+  warp_barrier();
+  const Walk walk = {list, warp_read(start + length, LAST_LANE, scratch), 0, 0, (ushort)run};
+  return walk;
+}
+
+// Gives the places in the column of this lane's next keys, and returns a bit for each that exists.
+uint next_batch(Walk* walk, uint places[BATCH]) {
   uint present = 0;
   UNROLL
   for (uint i = 0; i < BATCH; ++i) {
-    const uint place = first + i * WARP_SIZE;
-    batch[i] = place < end ? keys[place] : 0;
-    present |= (uint)(place < end) << i;
+    uint run = 0;
+    if (WARP_SIZE > 1) {
+      const uint starts = walk->list->starts[walk->taken / WARP_SIZE];
+      run = walk->runs_begun + popcount(starts << (31 - lane())) - 1;
+      walk->runs_begun += popcount(starts);
+    }
+    places[i] = walk->list->shifts[run] + walk->taken + lane();
+    present |= (uint)(walk->taken + lane() < walk->size) << i;
+    walk->taken += WARP_SIZE;
   }
   return present;
+}
+
+void load_keys(global const Key* sorted, const uint places[BATCH], uint present, Key keys[BATCH]) {
+  UNROLL
+  for (uint i = 0; i < BATCH; ++i) keys[i] = present >> i & 1 ? sorted[places[i]] : 0;
+}
+
+// The rows from which the keys at these places came.
+void load_rows(global const ushort* restrict origins, const uint places[BATCH], uint present,
+               uint rows[BATCH]) {
+  UNROLL
+  for (uint i = 0; i < BATCH; ++i) {
+    rows[i] = places[i] / TILE * TILE + (present >> i & 1 ? origins[places[i]] : 0);
+  }
 }
 
 #endif

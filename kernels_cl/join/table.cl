@@ -1,54 +1,83 @@
 // A map from distinct keys to rows, in one of two layouts. A slot is empty while its row is NO_ROW,
 // so no key is reserved, and filling the table with ones clears it.
 //
-//   DIRECT   uint rows[size], indexed by the key's distance from the lowest key.
-//   hashed   uint4 buckets[size], at most half full, probed linearly. One 16-byte load reads a
-//            bucket: {hash, row, hash, row} for 32-bit keys, {low half, row, high half, unused} for
-//            64-bit ones. The hash is a bijection, so equal hashes are equal keys.
+//   DIRECT   uint rows[slices][slice_size], indexed by the key's distance from the lowest key.
+//   hashed   uint4 buckets[slices][slice_size], about half full at most, probed linearly within a
+//            slice. One 16-byte load reads a bucket: {hash, row, hash, row} for 32-bit keys, and
+//            {low half, row, high half, unused} for 64-bit ones. The hash is a bijection, so equal
+//            hashes are equal keys.
 //
-// In both, a key's position is a 32-bit fraction that grows with its address in the table.
+// A table that fits the cache is one slice. With SLICE_BYTES, a kernel works on a copy of one slice
+// in local memory, where a random access costs a tenth of one in the cache.
 #ifndef CLRT_JOIN_TABLE_CL
 #define CLRT_JOIN_TABLE_CL
 
+#include "clrt/join/hash.cl"
+#include "clrt/primitives/column.cl"
 #include "clrt/primitives/group.cl"
 #include "clrt/primitives/key.cl"
 
-#define NO_ROW 0xffffffffu
+#ifndef SLICE_BYTES
+#define SLICE_BYTES 0
+#endif
+
+#if SLICE_BYTES
+#define TABLE local
+#else
+#define TABLE global
+#endif
 
 typedef struct {
   ulong lowest_key;
-  uint size;
-  uint spacing;  // between the positions of neighbouring keys in a direct table
+  uint slices;
+  uint slice_size;  // in a direct table of several slices, a power of two
 } Shape;
+
+// Bits that a build clears in its status word, which starts as all ones like the table.
+enum { NO_REPEATS = 1, ALL_FIT = 2 };
 
 #if DIRECT
 
-// `size` or more for a key outside the table.
+#define SLOT_BYTES 4
+
+// Past the table for a key that is outside it.
 Key slot_of(Shape shape, Key key) { return key - (Key)shape.lowest_key; }
 
-uint position_of(Shape shape, Key key) {
-  return (uint)min(slot_of(shape, key), (Key)shape.size) * shape.spacing;
+uint slice_of(Shape shape, Key key) {
+  return (uint)min(slot_of(shape, key) >> (31 - clz(shape.slice_size)), (Key)(shape.slices - 1));
+}
+
+// The shape of what a kernel's TABLE pointer reaches.
+Shape shape_in_reach(Shape shape, uint slice) {
+  const Shape one_slice = {shape.lowest_key + slice * shape.slice_size, 1, shape.slice_size};
+  return SLICE_BYTES ? one_slice : shape;
 }
 
 #else
 
-// The finalisers of MurmurHash3, which Austin Appleby placed in the public domain.
-Key hash(Key key) {
-#if KEY_BYTES == 4
-  key = (key ^ key >> 16) * 0x85ebca6bu;
-  key = (key ^ key >> 13) * 0xc2b2ae35u;
-  return key ^ key >> 16;
-#else
-  key = (key ^ key >> 33) * 0xff51afd7ed558ccdul;
-  key = (key ^ key >> 33) * 0xc4ceb9fe1a85ec53ul;
-  return key ^ key >> 33;
-#endif
-}
+#define SLOT_BYTES 16
 
+Key hash(Key key) { return KEY_BYTES == 4 ? clrt_hash32(key) : clrt_hash64(key); }
 uint high_half(Key hashed) { return (uint)(hashed >> (8 * KEY_BYTES - 32)); }
-uint position_of(Shape shape, Key key) { return high_half(hash(key)); }
-uint home_bucket(Shape shape, Key hashed) { return mul_hi(high_half(hashed), shape.size); }
-uint next_bucket(Shape shape, uint bucket) { return bucket + 1 < shape.size ? bucket + 1 : 0; }
+uint slice_of(Shape shape, Key key) { return clrt_slice_of(high_half(hash(key)), shape.slices); }
+Shape shape_in_reach(Shape shape, uint slice) { return shape; }
+
+typedef struct {
+  Key hashed;
+  uint first;  // the first bucket of the key's slice
+  uint home;   // where in the slice the search starts
+} Search;
+
+Search search_for(Shape shape, Key key) {
+  const Key hashed = hash(key);
+  const uint slice = SLICE_BYTES ? 0 : clrt_slice_of(high_half(hashed), shape.slices);
+  const Search search = {hashed, slice * shape.slice_size,
+                         clrt_place_in_slice(high_half(hashed), shape.slices, shape.slice_size)};
+  return search;
+}
 
 #endif
+
+uint vectors_in_slice(Shape shape) { return shape.slice_size / (sizeof(uint4) / SLOT_BYTES); }
+
 #endif

@@ -75,6 +75,15 @@ ulong group_broadcast(ulong value, local Scratch* scratch) {
   return scratch->warps[0];
 }
 
+// One reading, for the whole group, of a word that other groups may be changing.
+uint group_read(global uint* word, local Scratch* scratch) {
+#if CLRT_PTX
+  return (uint)group_broadcast(item() == 0 ? *(volatile global uint*)word : 0, scratch);
+#else
+  return (uint)group_broadcast(item() == 0 ? atomic_or(word, 0) : 0, scratch);
+#endif
+}
+
 // Replaces each count by the sum of those before it. Has a barrier at each end.
 void scan_local(local uint* counts, uint size, local Scratch* scratch) {
   const uint share = (size + GROUP_SIZE - 1) / GROUP_SIZE;

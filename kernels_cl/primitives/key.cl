@@ -4,8 +4,10 @@
 
 #if KEY_BYTES == 4
 typedef uint Key;
+typedef uint4 Key4;
 #else
 typedef ulong Key;
+typedef ulong4 Key4;
 #endif
 
 #endif

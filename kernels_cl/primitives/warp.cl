@@ -102,6 +102,15 @@ ulong warp_inclusive_sum(ulong value, local Scratch* scratch) {
   return value;
 }
 
+// The same, where the sum fits 32 bits.
+uint warp_inclusive_count(uint value, local Scratch* scratch) {
+  for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
+    const uint earlier = warp_read(value, (lane() - distance) % WARP_SIZE, scratch);
+    value += lane() >= distance ? earlier : 0;
+  }
+  return value;
+}
+
 // Gives the lanes that `keep` consecutive places from `*cursor`, and moves the cursor past them.
 uint warp_append(bool keep, uint* cursor, local Scratch* scratch) {
   const uint kept = warp_ballot(keep, scratch);

@@ -1,104 +1,97 @@
 #include "join/key_index.hpp"
 
 #include "clrt/primitives/fill.hpp"
-#include "clrt/runtime/error.hpp"
 #include "clrt/runtime/transfer.hpp"
-#include "join/matches.hpp"
-#include "primitives/scan.hpp"
 #include "runtime/arithmetic.hpp"
+#include "runtime/views.hpp"
 
 namespace clrt::detail {
 namespace {
 
-Buffer<std::uint32_t> zeros(Queue& queue, std::size_t size) {
-  Buffer<std::uint32_t> buffer{queue, size};
-  clrt::fill(queue, buffer, 0);
-  return buffer;
-}
+constexpr std::uint32_t no_repeats = 1;
+constexpr std::uint32_t all_fit = 2;
+
+/// Kernels declare a table as 16-byte vectors.
+RawView vectors_of(const View<const std::uint32_t>& table) { return as_units(table.raw(), 16); }
 
 }  // namespace
 
 std::optional<KeyIndex> KeyIndex::build(Queue& queue, const RawView& keys, const KeyRange& range) {
   if (keys.size - 1 > range.span) return {};  // more keys than values
-  KeyIndex index{queue, {profile_of(queue.context()), keys.size, keys.element_size, range}};
-  if (!index.insert(queue, keys)) return {};
+  KeyIndex index{queue,
+                 Layout::choose(profile_of(queue.context()), keys.size, keys.element_size, range)};
+  std::uint32_t status = index.insert(queue, keys);
+  if ((status & all_fit) == 0) {
+    index.layout_ = index.layout_.unsliced();
+    status = index.insert(queue, keys);
+  }
+  if ((status & no_repeats) == 0) return {};
   return index;
 }
 
 KeyIndex::KeyIndex(Queue& queue, const Layout& layout)
-    : layout_(layout),
-      tiling_(profile_of(queue.context()), layout.key_bytes),
-      table_(queue, layout.words()) {
-  clrt::fill(queue, table_, ~std::uint32_t{0});
+    : layout_(layout), memory_(queue, round_up(layout.bytes(), 16) / 4 + status_words) {}
+
+bool KeyIndex::partitions(const Queue& queue, std::size_t keys) const {
+  // With fewer keys than cache lines, few lines would be used twice in any order.
+  constexpr std::size_t line_bytes = 64;
+  return layout_.shape.slices > 1 &&
+         (keys > layout_.bytes() / line_bytes || profile_of(queue.context()).forced_slicing);
 }
 
-bool KeyIndex::insert(Queue& queue, const RawView& keys) {
-  const Runs runs = make_runs(queue, layout_, keys);
-  const auto repeated = zeros(queue, 1);
-  const Module module =
-      layout_.module("join/insert.cl", {{"TILE", tiling_.tile}, {"BATCH", tiling_.batch}});
-  library_kernel(queue, module, "insert_runs")(queue, runs.groups, runs.keys, runs.origins,
-                                               runs.bounds, runs.slices, keys, table_,
-                                               layout_.shape, repeated);
-  return clrt::download(queue, repeated).front() == 0;
-}
+std::uint32_t KeyIndex::insert(Queue& queue, const RawView& keys) {
+  const View<std::uint32_t> status = memory_.slice(memory_.size() - status_words, 1);
+  const Partition partition =
+      layout_.shape.slices > 1 ? Partition{queue, layout_, keys} : Partition{keys};
+  const bool slices_clear_themselves = partition.has_runs() && layout_.local_slices;
+  clrt::fill(queue, slices_clear_themselves ? status : memory_.slice(0), ~std::uint32_t{0});
 
-Matches KeyIndex::probe(Queue& queue, const RawView& keys, bool ordered) const {
-  // The partitioned probe restores the order as it goes, so it has no unordered form.
-  if (!ordered && !worth_partitioning(profile_of(queue.context()), layout_, keys.size)) {
-    try {
-      return probe_in_one_pass(queue, keys);
-    } catch (const OutOfMemory&) {
-      // One pass needs room for a pair from every key. Counting first needs half of that.
-    }
+  if (partition.has_runs()) {
+    const RunTasks tasks{profile_of(queue.context()), layout_, partition, "join/build_slices.cl"};
+    library_kernel(queue, tasks.module, "build_slices")(
+        queue, tasks.groups, partition.keys, partition.origins, partition.runs, partition.tiles,
+        tasks.tiles_in_task, keys, vectors_of(table()), layout_.shape, status);
   }
-  return probe_in_order(queue, keys);
+  library_kernel(queue, layout_.module("join/build.cl", {}), "insert_tails")(
+      queue, partition.tiles, partition.keys, partition.origins, partition.tails, partition.tile,
+      keys, vectors_of(table()), layout_.shape, status);
+  return clrt::download(queue, status).front();
 }
 
-std::uint64_t KeyIndex::count(Queue& queue, const RawView& keys) const {
-  return read_total(queue, look_up(queue, make_runs(queue, layout_, keys), {}));
+const LibraryKernel& KeyIndex::look_up_kernel(const Queue& queue, std::string_view name) const {
+  const Module module = layout_.module(
+      "join/look_up.cl", {{"TILE", Tiling::plain_tile}, {"BATCH", layout_.tiling.batch}});
+  return library_kernel(queue, module, name);
 }
 
-Buffer<std::uint64_t> KeyIndex::look_up(Queue& queue, const Runs& runs,
-                                        const RawView& found) const {
-  const auto tile_hits = zeros(queue, runs.tiles);
-  const Module module =
-      layout_.module("join/look_up.cl", {{"TILE", tiling_.tile}, {"BATCH", tiling_.batch}});
-  library_kernel(queue, module, "look_up_runs")(queue, runs.groups, runs.keys, runs.bounds,
-                                                runs.slices, table_, layout_.shape, found,
-                                                tile_hits);
-  return prefix_sums(queue, tile_hits);
+Found KeyIndex::look_up(Queue& queue, const RawView& keys) const {
+  Partition partition =
+      partitions(queue, keys.size) ? Partition{queue, layout_, keys} : Partition{keys};
+  // Partitioned keys are a copy of our own, so rows of their size can replace them.
+  Buffer<RowId> entries = partition.has_runs() && keys.element_size == sizeof(RowId)
+                              ? std::move(partition.memory)
+                              : Buffer<RowId>{queue, std::max(partition.origins.size(), keys.size)};
+  entries.truncate(keys.size);
+  if (partition.has_runs()) {
+    const RunTasks tasks{profile_of(queue.context()), layout_, partition, "join/look_up_slices.cl"};
+    library_kernel(queue, tasks.module, "look_up_slices")(
+        queue, tasks.groups, partition.keys, partition.runs, partition.tiles, tasks.tiles_in_task,
+        vectors_of(table()), layout_.shape, entries);
+  }
+  look_up_kernel(queue, "look_up_tails")(queue, partition.tiles, partition.keys, partition.tails,
+                                         partition.tile, vectors_of(table()), layout_.shape,
+                                         entries);
+  return {std::move(entries), std::move(partition.origins), partition.tile};
 }
 
-Matches KeyIndex::probe_in_order(Queue& queue, const RawView& keys) const {
-  const Runs runs = make_runs(queue, layout_, keys);
-  // Partitioned keys are a copy of our own, so their rows can replace them.
-  const RawView found =
-      runs.origins.empty() ? allocate(queue, keys.size, keys.element_size) : runs.keys;
-  const auto tile_starts = look_up(queue, runs, found);
-
-  Matches matches = allocate_matches(queue, read_total(queue, tile_starts));
-  if (matches.size() == 0) return matches;
-  const Module module = layout_.module("join/emit.cl", {{"TILE", tiling_.tile}},
-                                       profile_of(queue.context()).group_for(tiling_.tile));
-  library_kernel(queue, module, "emit_pairs")(queue, runs.tiles, found, keys.size, runs.origins,
-                                              tile_starts, matches.probe_rows, matches.build_rows);
-  return matches;
-}
-
-Matches KeyIndex::probe_in_one_pass(Queue& queue, const RawView& keys) const {
-  constexpr std::size_t tile = 2048;
-  Matches matches{{queue, keys.size}, {queue, keys.size}};
-  const auto pairs = zeros(queue, 1);
-  const Module module =
-      layout_.module("join/probe_unordered.cl", {{"TILE", tile}, {"BATCH", tiling_.batch}});
-  library_kernel(queue, module, "probe_unordered")(queue, divide_up(keys.size, tile), keys, table_,
-                                                   layout_.shape, pairs, matches.probe_rows,
-                                                   matches.build_rows);
-  const std::size_t size = clrt::download(queue, pairs).front();
-  matches.probe_rows.truncate(size);
-  matches.build_rows.truncate(size);
-  return matches;
+Count KeyIndex::probe_in_one_pass(Queue& queue, const RawView& keys, Keep keep,
+                                  const Output& output) const {
+  Buffer<std::uint64_t> pairs{queue, 1};
+  clrt::fill(queue, pairs, 0);
+  look_up_kernel(queue, "probe_in_one_pass")(
+      queue, divide_up(keys.size, Tiling::plain_tile), keys, vectors_of(table()), layout_.shape,
+      keep, as_units(pairs.raw(), 4), output.probe_rows, output.build_rows, output.room());
+  return pairs;
 }
 
 }  // namespace clrt::detail

@@ -1,39 +1,76 @@
 #include "join/layout.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <bit>
 
 #include "clrt/runtime/error.hpp"
+#include "runtime/arithmetic.hpp"
 
 namespace clrt::detail {
 namespace {
 
+constexpr std::size_t slot_bytes = 4;
 constexpr std::size_t bucket_bytes = 16;
-constexpr std::size_t largest_size = std::numeric_limits<std::uint32_t>::max();
+/// Slots and buckets are numbered in 32 bits, with room to round up to whole slices.
+constexpr std::size_t largest_size = 0xff000000;
 
-/// Emptier tables have shorter searches, above all for keys that are absent. A table is a third
-/// full, unless it can stay in the cache: then it is between a quarter and a half full.
-std::size_t buckets_for(const Profile& profile, std::size_t keys, std::size_t key_bytes) {
-  const std::size_t half_full = keys * key_bytes / 4;
+/// Emptier tables have shorter searches, above all for keys that are absent. Fuller ones stay in
+/// the cache, or have fewer slices. So a table is between a quarter and a half full.
+std::size_t buckets_for(const Profile& profile, const Tiling& tiling, std::size_t half_full) {
   const std::size_t cached = profile.cache_bytes / bucket_bytes;
   if (half_full <= cached) return std::clamp(cached / 2, half_full, 2 * half_full);
-  return std::min(half_full + half_full / 2, largest_size);
+  const std::size_t slice = tiling.slice_bytes / bucket_bytes;
+  const std::size_t allocatable =
+      std::max(profile.largest_allocation / bucket_bytes / 16 * 15, half_full);
+  const std::size_t third_full = std::min({half_full + half_full / 2, allocatable, largest_size});
+  if (half_full > tiling.most_slices * slice) return third_full;
+  return std::min(std::max(tiling.roomy_slices * slice, half_full), third_full);
+}
+
+/// Cuts `size` slots or buckets into slices that fit local memory, unless those would be too many.
+void cut_into_slices(Layout& layout, const Profile& profile, std::size_t size) {
+  const Tiling& tiling = layout.tiling;
+  const auto rounded = [&](std::size_t slice_size) {
+    return layout.direct ? std::bit_floor(slice_size) : slice_size;
+  };
+  constexpr std::size_t smallest = 32;  // so that chance does not overfill one
+  const std::size_t coarse = rounded(std::max(divide_up(size, tiling.fewest_slices), smallest));
+  const std::size_t fitting =
+      rounded(tiling.slice_bytes / (layout.direct ? slot_bytes : bucket_bytes));
+
+  layout.local_slices =
+      profile.forced_slicing != Slicing::global && divide_up(size, fitting) <= tiling.most_slices;
+  const std::size_t slice_size = layout.local_slices ? std::min(coarse, fitting) : coarse;
+  layout.shape.slice_size = static_cast<std::uint32_t>(slice_size);
+  layout.shape.slices = static_cast<std::uint32_t>(
+      std::max(divide_up(size, slice_size), layout.direct ? 1 : tiling.fewest_slices));
 }
 
 }  // namespace
 
-Layout::Layout(const Profile& profile, std::size_t keys, std::size_t key_width,
-               const KeyRange& range)
-    : key_bytes(key_width) {
-  const std::size_t buckets = buckets_for(profile, keys, key_bytes);
+Layout Layout::choose(const Profile& profile, std::size_t keys, std::size_t key_bytes,
+                      const KeyRange& range) {
+  const Tiling tiling{profile, key_bytes};
+  const std::size_t buckets = buckets_for(profile, tiling, keys * key_bytes / 4);
   // A direct table wins wherever it is no larger than the hashed one.
-  direct = range.span < std::min(buckets * bucket_bytes / sizeof(std::uint32_t), largest_size);
+  const bool direct = range.span < std::min(buckets * bucket_bytes / slot_bytes, largest_size);
   if (!direct && !profile.int64_atomics) {
     throw Unsupported("build a lookup table", "the device lacks cl_khr_int64_base_atomics");
   }
+  if (!direct && keys > buckets * (8 / key_bytes)) {
+    throw OutOfMemory("build a lookup table", "it would have more than 2^32 buckets");
+  }
   const std::size_t size = direct ? range.span + 1 : buckets;
-  shape = {range.lowest, static_cast<std::uint32_t>(size),
-           static_cast<std::uint32_t>(largest_size / size)};
+  Layout layout{
+      tiling, key_bytes, direct, false, {range.lowest, 1, static_cast<std::uint32_t>(size)}};
+  const bool sliced = profile.forced_slicing ? profile.forced_slicing != Slicing::none
+                                             : layout.bytes() > profile.cache_bytes;
+  if (sliced) cut_into_slices(layout, profile, size);
+  return layout;
+}
+
+Layout Layout::unsliced() const noexcept {
+  return {tiling, key_bytes, direct, false, {shape.lowest_key, 1, shape.slices * shape.slice_size}};
 }
 
 Module Layout::module(std::string_view file, std::vector<Module::Macro> macros,

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "join/tiling.hpp"
 #include "primitives/key_range.hpp"
 #include "runtime/library.hpp"
-#include "runtime/profile.hpp"
 
 namespace clrt::detail {
 
@@ -16,21 +16,29 @@ struct Layout {
   /// `Shape` in join/table.cl.
   struct Shape {
     std::uint64_t lowest_key;
-    std::uint32_t size;
-    std::uint32_t spacing;
+    std::uint32_t slices;
+    std::uint32_t slice_size;
   };
 
-  Layout(const Profile& profile, std::size_t keys, std::size_t key_width, const KeyRange& range);
+  /// The best layout for so many keys in this range.
+  static Layout choose(const Profile& profile, std::size_t keys, std::size_t key_bytes,
+                       const KeyRange& range);
 
-  std::size_t words() const noexcept { return std::size_t{shape.size} * (direct ? 1 : 4); }
-  std::size_t bytes() const noexcept { return words() * sizeof(std::uint32_t); }
+  std::size_t slice_bytes() const noexcept {
+    return std::size_t{shape.slice_size} * (direct ? 4 : 16);
+  }
+  std::size_t bytes() const noexcept { return shape.slices * slice_bytes(); }
+  /// The same table as one slice, which no choice of keys can overfill.
+  Layout unsliced() const noexcept;
 
   /// A file of kernels, compiled for this layout.
   Module module(std::string_view file, std::vector<Module::Macro> macros,
                 std::size_t group_size = 0) const;
 
+  Tiling tiling;
   std::size_t key_bytes;
   bool direct;
+  bool local_slices;  ///< Whether kernels copy each slice to local memory.
   Shape shape;
 };
 

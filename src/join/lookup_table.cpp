@@ -1,87 +1,97 @@
 #include "clrt/join/lookup_table.hpp"
 
-#include <limits>
-#include <optional>
-
 #include "clrt/runtime/error.hpp"
-#include "join/key_index.hpp"
-#include "join/row_groups.hpp"
+#include "join/entries.hpp"
+#include "join/probe.hpp"
 #include "primitives/sequence.hpp"
 #include "runtime/internals.hpp"
-#include "runtime/text.hpp"
 
 namespace clrt {
+namespace {
 
-using detail::concat;
-using detail::KeyIndex;
+using detail::for_each_entry;
+using detail::state_of;
 
-/// The index maps a key to its row, or, if any key repeats, to its group of rows.
-class detail::TableState {
- public:
-  void check_probe(const Keys& keys) const;
-
-  ColumnType type;
-  std::size_t rows;
-  std::optional<KeyIndex> index;  // none for an empty table
-  std::optional<KeyGroups> groups;
-};
-
-using State = detail::TableState;
-
-void State::check_probe(const Keys& keys) const {
-  constexpr std::string_view operation = "probe a lookup table";
-  if (keys.columns().front().type() != type) {
-    throw InvalidArgument(operation,
-                          concat("the table's keys are ", to_string(type), " and the probe's are ",
-                                 to_string(keys.columns().front().type())));
-  }
+Buffer<RowId> entries_in_order(Queue& queue, const detail::TableState& table, const Keys& keys) {
+  table.codec().check(keys);
+  return in_order(queue, table.find(queue, keys));
 }
 
-LookupTable::LookupTable(Queue& queue, const Keys& keys, const TableOptions& /*options*/) {
-  State state{keys.columns().front().type(), keys.columns().front().raw().size};
-  if (state.rows != 0) {
-    const bool is_signed = state.type <= ColumnType::int64;
-    const detail::KeyRange range = find_range(queue, keys.columns().front().raw(), is_signed);
-    state.index = KeyIndex::build(queue, keys.columns().front().raw(), range);
-    if (!state.index) {
-      const auto [distinct, groups] = group_keys(queue, keys.columns().front().raw(), range);
-      state.index = KeyIndex::build(queue, distinct, range).value();
-      state.groups = groups;
-    }
-  }
-  state_ = std::make_shared<State>(std::move(state));
+}  // namespace
+
+LookupTable::LookupTable(Queue& queue, const Keys& keys, const TableOptions& options) {
+  if (keys.columns().empty())
+    throw InvalidArgument("build a lookup table", "the keys have been moved from");
+  state_ = std::make_shared<detail::TableState>(queue, keys, options);
 }
 
-std::size_t LookupTable::size() const { return detail::state_of(*this).rows; }
+std::size_t LookupTable::size() const { return state_of(*this).rows(); }
+std::size_t LookupTable::distinct_keys() const { return state_of(*this).entries(); }
 
-std::size_t LookupTable::distinct_keys() const {
-  const State& table = detail::state_of(*this);
-  return table.groups ? table.groups->offsets.size() - 1 : table.rows;
+detail::Probe LookupTable::start_probe(Queue& queue, const Keys& keys,
+                                       const ProbeOptions& options) const {
+  const MatchState* matched = options.state;
+  if (matched != nullptr && matched->table_.state_ != state_) {
+    throw InvalidArgument("probe a lookup table", "the MatchState belongs to another table");
+  }
+  return {queue, state_of(*this), keys, options, matched != nullptr ? &matched->matched_ : nullptr};
 }
 
 Matches LookupTable::probe(Queue& queue, const Keys& keys, const ProbeOptions& options) const {
-  const State& table = detail::state_of(*this);
-  table.check_probe(keys);
-  if (!table.index || keys.columns().front().raw().size == 0) return {};
-  Matches hits = table.index->probe(queue, keys.columns().front().raw(), options.ordered);
-  if (!table.groups) return hits;
-  return detail::expand(queue, *table.groups, std::move(hits));
+  detail::PendingPairs pairs = start_probe(queue, keys, options).prepare();
+  if (pairs.written.size() == pairs.size()) return std::move(pairs.written);
+  return pairs.write(queue, 0, pairs.size());
 }
 
-std::uint64_t LookupTable::count(Queue& queue, const Keys& keys, JoinKind /*kind*/) const {
-  const State& table = detail::state_of(*this);
-  table.check_probe(keys);
-  if (!table.index || keys.columns().front().raw().size == 0) return 0;
-  if (!table.groups) return table.index->count(queue, keys.columns().front().raw());
-  return detail::count_expanded(queue, *table.groups,
-                                table.index->probe(queue, keys.columns().front().raw(), false));
+MatchCursor LookupTable::probe_in_chunks(Queue& queue, const Keys& keys,
+                                         const ProbeOptions& options) const {
+  MatchCursor cursor;
+  cursor.state_ =
+      std::make_shared<detail::PendingPairs>(start_probe(queue, keys, options).prepare());
+  cursor.size_ = cursor.state_->size();
+  return cursor;
+}
+
+void LookupTable::probe_into(Queue& queue, const Keys& keys, const MatchViews& result,
+                             const ProbeOptions& options) const {
+  start_probe(queue, keys, options).write(result);
+}
+
+std::uint64_t LookupTable::count(Queue& queue, const Keys& keys, JoinKind kind) const {
+  return start_probe(queue, keys, {kind}).count();
+}
+
+Buffer<std::uint32_t> LookupTable::match_counts(Queue& queue, const Keys& keys) const {
+  const detail::TableState& table = state_of(*this);
+  const Buffer<RowId> entries = entries_in_order(queue, table, keys);
+  Buffer<std::uint32_t> counts{queue, keys.size()};
+  for_each_entry(queue, "measure_entries", counts.size(), entries, detail::Count{},
+                 table.groups().offsets, 0, counts, View<RowId>{});
+  return counts;
+}
+
+Buffer<std::uint8_t> LookupTable::contains(Queue& queue, const Keys& keys) const {
+  const Buffer<RowId> entries = entries_in_order(queue, state_of(*this), keys);
+  Buffer<std::uint8_t> flags{queue, keys.size()};
+  for_each_entry(queue, "flag_found", flags.size(), entries, flags);
+  return flags;
+}
+
+Buffer<RowId> LookupTable::first_match(Queue& queue, const Keys& keys) const {
+  const detail::TableState& table = state_of(*this);
+  Buffer<RowId> entries = entries_in_order(queue, table, keys);
+  if (table.grouped()) {
+    for_each_entry(queue, "take_first_rows", entries.size(), entries, table.groups().offsets,
+                   table.groups().rows);
+  }
+  return entries;
 }
 
 KeyGroups LookupTable::groups(Queue& queue) const {
-  const State& table = detail::state_of(*this);
-  if (table.groups) return *table.groups;
-  const auto numbers = detail::sequence(queue, table.rows + 1);
-  return {numbers, numbers.slice(0, table.rows)};
+  const detail::TableState& table = state_of(*this);
+  if (table.grouped()) return table.groups();
+  const auto numbers = detail::sequence(queue, table.entries() + 1);
+  return {numbers, numbers.slice(0, table.entries())};
 }
 
 }  // namespace clrt

@@ -1,33 +1,54 @@
 #include "join/row_groups.hpp"
 
-#include "join/matches.hpp"
+#include <optional>
+
+#include "clrt/primitives/fill.hpp"
+#include "clrt/runtime/transfer.hpp"
+#include "join/partition.hpp"
 #include "primitives/scan.hpp"
 #include "primitives/sort.hpp"
 #include "runtime/arithmetic.hpp"
-#include "runtime/library.hpp"
-#include "runtime/profile.hpp"
 
 namespace clrt::detail {
 namespace {
 
-constexpr std::size_t tile = 2048;
+/// The order of join/sort_slices.cl; or nothing, where that fails or a radix sort is as quick.
+std::optional<SortedKeys> sort_by_slice(Queue& queue, const RawView& keys, const KeyRange& range) {
+  const Profile& profile = profile_of(queue.context());
+  const Tiling tiling{profile, keys.element_size};
+  // A slice keeps a key and a row for each place, and a bin for each four.
+  const std::size_t capacity = (tiling.slice_bytes / (keys.element_size + 4 + 1) - 4) / 4 * 4;
+  const std::size_t slices = std::max(divide_up(keys.size, capacity * 3 / 4), tiling.fewest_slices);
+  const bool crowded = keys.size / 64 > range.span;
+  const bool small = 4 * keys.bytes() <= profile.cache_bytes && !profile.forced_slicing;
+  if (crowded || small || slices > tiling.most_slices) return {};
 
-const LibraryKernel& expand_kernel(const Queue& queue, std::string_view name) {
-  return library_kernel(queue, {"join/expand.cl", {{"TILE", tile}}}, name);
-}
+  const auto bins = static_cast<std::uint32_t>(std::min(keys.size / slices + 1, capacity / 4));
+  const Layout layout{.tiling = tiling,
+                      .key_bytes = keys.element_size,
+                      .local_slices = true,
+                      .shape = {0, static_cast<std::uint32_t>(slices), bins}};
+  const Partition partition{queue, layout, keys};
+  RunTasks tasks{profile, layout, partition, "join/sort_slices.cl"};
+  tasks.module.macros.insert(tasks.module.macros.end(),
+                             {{"CAPACITY", capacity}, {"MAX_BINS", capacity / 4}});
 
-/// Returns where each hit's pairs start. Each hit's group becomes the place of its first row.
-Buffer<std::uint64_t> place_hits(Queue& queue, const KeyGroups& groups, Matches& hits) {
-  Buffer<std::uint32_t> sizes{queue, hits.size()};
-  expand_kernel(queue, "measure_hits")(queue, divide_up(hits.size(), tile), hits.build_rows,
-                                       hits.size(), groups.offsets, sizes);
-  return prefix_sums(queue, sizes);
+  SortedKeys sorted{allocate(queue, keys.size, keys.element_size), {queue, keys.size}};
+  Buffer<std::uint32_t> failed{queue, 1};
+  clrt::fill(queue, failed, 0);
+  library_kernel(queue, tasks.module, "sort_slices")(
+      queue, tasks.groups, partition.keys, keys.size, partition.origins, partition.runs,
+      partition.tails, partition.tiles, layout.shape, sorted.keys, sorted.rows, failed);
+  if (clrt::download(queue, failed).front() != 0) return {};
+  return sorted;
 }
 
 }  // namespace
 
 GroupedKeys group_keys(Queue& queue, const RawView& keys, const KeyRange& range) {
-  const SortedKeys sorted = sort_keys(queue, keys, range);
+  std::optional<SortedKeys> by_slice = sort_by_slice(queue, keys, range);
+  const SortedKeys sorted = by_slice ? std::move(*by_slice) : sort_keys(queue, keys, range);
+  constexpr std::size_t tile = Tiling::plain_tile;
   const Module module{"join/heads.cl", {{"KEY_BYTES", keys.element_size}, {"TILE", tile}}};
   const std::size_t tiles = divide_up(keys.size, tile);
   Buffer<std::uint32_t> tile_heads{queue, tiles};
@@ -39,26 +60,6 @@ GroupedKeys group_keys(Queue& queue, const RawView& keys, const KeyRange& range)
   library_kernel(queue, module, "write_heads")(queue, tiles, sorted.keys, keys.size, tile_starts,
                                                distinct, offsets);
   return {distinct, {offsets, sorted.rows}};
-}
-
-Matches expand(Queue& queue, const KeyGroups& groups, Matches hits) {
-  if (hits.size() == 0) return {};
-  const auto starts = place_hits(queue, groups, hits);
-  Matches matches = allocate_matches(queue, read_total(queue, starts));
-
-  const std::size_t tiles = divide_up(matches.size(), tile);
-  Buffer<std::uint32_t> tile_hits{queue, tiles + 1};
-  expand_kernel(queue, "find_tile_hits")(
-      queue, divide_up(tile_hits.size(), profile_of(queue.context()).group_size), starts,
-      hits.size(), tiles, tile_hits);
-  expand_kernel(queue, "expand_hits")(queue, tiles, hits.probe_rows, hits.build_rows, starts,
-                                      tile_hits, groups.rows, matches.size(), matches.probe_rows,
-                                      matches.build_rows);
-  return matches;
-}
-
-std::uint64_t count_expanded(Queue& queue, const KeyGroups& groups, Matches hits) {
-  return hits.size() == 0 ? 0 : read_total(queue, place_hits(queue, groups, hits));
 }
 
 }  // namespace clrt::detail

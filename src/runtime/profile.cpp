@@ -44,6 +44,7 @@ Profile make_profile(const Device& device, std::string_view kernels) {
       .cache_bytes = 4 * mib,
       .scratch_bytes = device.shares_host_memory ? 1 * mib : 128 * mib,
       .staging_bytes = 8 * mib,
+      .largest_allocation = device.max_allocation_bytes,
       .shares_host_memory = device.shares_host_memory,
       .fp64 = device.has_fp64,
       .int64_atomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos};
@@ -61,7 +62,7 @@ Profile make_profile(const Device& device, std::string_view kernels) {
     // that a kernel may declare more than 48 KiB of local memory.
     profile.cache_bytes = 24 * mib;
     if (profile.ptx != 0) {
-      profile.local_bytes = 112 * kib;
+      profile.local_bytes = 226 * kib;
       profile.largest_group = 1024;
     }
   }

@@ -122,7 +122,7 @@ TEST_P(GroupByTest, TakesEachKindOfNumber) {
   check_aggregates<double, double>(groups, members, 20);
 }
 
-TEST_P(GroupByTest, DISABLED_NullsAreKeysLikeAnyOther) {
+TEST_P(GroupByTest, NullsAreKeysLikeAnyOther) {
   constexpr std::size_t size = 3000;
   const auto numbers = random_cells(random, size, 20, [&] { return random() % 2 * 77; });
   const auto words = random_cells(random, size, 20, [&] { return std::string(random() % 9, 'a'); });

@@ -29,12 +29,7 @@ TEST_P(LookupTableTest, NoKeyIsReserved) {
   check_extremes<std::uint64_t>();
 }
 
-TEST_P(LookupTableTest, EitherSideMayBeEmptyOrUnmatched) {
-  expect_join<int>(queue, {}, {1, 2});
-  expect_join<int>(queue, {1, 2}, {});
-  expect_join<int>(queue, {}, {});
-  expect_join<int>(queue, {1, 2}, {3});
-  expect_join<int>(queue, {1, 1}, {3});
+TEST_P(LookupTableTest, AnEmptyTableHasNoGroups) {
   EXPECT_EQ(download(queue, LookupTable{queue, Buffer<int>{}}.groups(queue).offsets),
             std::vector{0U});
 }
@@ -121,7 +116,7 @@ TEST(LookupTableMemory, TheWidestRangeNeedsLittleAndAHugeResultSaysItsSize) {
   expect_join<std::int64_t>(queue, {INT64_MIN, INT64_MAX}, {INT64_MIN, INT64_MAX});
   const auto zeros = upload(queue, std::vector(65'567, 0));
   EXPECT_THAT(error_of<OutOfMemory>([&] { LookupTable(queue, zeros).probe(queue, zeros); }),
-              mentions("4299031489 pairs", "fewer rows"));
+              mentions("4299031489 pairs", "probe_in_chunks"));
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
-// Seeded random joins over both layouts, with and without partitioning.
+// Seeded random joins over every layout.
 #include <algorithm>
 #include <set>
 
 #include "join/key_index.hpp"
+#include "join/layouts.hpp"
 #include "join/reference.hpp"
-#include "runtime/profile.hpp"
 
 namespace clrt::test {
 namespace {
@@ -34,18 +34,18 @@ class JoinProperty : public ShapeTest {
 
   /// Sizes gather round the ends of tiles.
   std::size_t draw_size() {
-    const std::size_t power = std::size_t{1} << (5 + random() % 12);
+    const std::size_t power = std::size_t{1} << (9 + random() % 8);
     return random() % 2 == 0 ? power - 1 + random() % 3 : 1 + random() % power;
   }
 
   template <class Key>
   void check_random_joins() {
-    const std::size_t real_cache = detail::profile_of(context).cache_bytes;
-    for (int round = 0; round < 4 * patterns; ++round) {
+    for (int round = 0; round < 6 * patterns; ++round) {
       SCOPED_TRACE(round);
       const int pattern = round % patterns;
       const bool repeats = round / patterns % 2 != 0;
-      detail::profile_of(context).cache_bytes = round < 2 * patterns ? real_cache : 96;
+      force(context, {});
+      if (round >= 2 * patterns) force(context, static_cast<Slicing>(round / (2 * patterns)));
 
       std::vector<Key> build(draw_size());
       const std::size_t ids = repeats ? 1 + build.size() / (1 + random() % 8) : build.size();
@@ -58,7 +58,7 @@ class JoinProperty : public ShapeTest {
       for (Key& key : probe)
         key = key_of<Key>(pattern, random() % 4 == 0 ? 0 : random() % probe_ids);
       if (random() % 4 == 0) std::ranges::sort(probe);
-      expect_join(queue, build, probe);
+      expect_join(queue, build, probe, {{JoinKind::inner, all_kinds[1 + random() % 5]}});
     }
   }
 
@@ -76,13 +76,29 @@ TEST_P(JoinProperty, Uint32) { check_random_joins<std::uint32_t>(); }
 TEST_P(JoinProperty, Int64) { check_random_joins<std::int64_t>(); }
 TEST_P(JoinProperty, Uint64) { check_random_joins<std::uint64_t>(); }
 
+TEST_P(JoinProperty, EveryKernelAtASmallSize) {
+  detail::Profile& profile = detail::profile_of(context);
+  if (profile.ptx == 0) profile.local_bytes = 8192;  // small tiles, and so few slices
+  force(context, Slicing::local);
+  for (const int step : {1, 20'011}) {
+    std::vector<int> keys = counting(2100);
+    std::shuffle(keys.begin(), keys.end(), random);
+    for (int& key : keys) key = (step == 1 ? key : key / 2) * step;
+    std::vector<int> probe(keys.begin(), keys.begin() + 700);
+    probe.resize(800, -5);  // a tail
+    const LookupTable table{queue, upload(queue, keys)};
+    EXPECT_EQ(download_pairs(queue, table.probe(queue, upload(queue, probe), {.ordered = true})),
+              reference_join(keys, probe));
+  }
+}
+
 TEST_P(JoinProperty, TheLayoutFollowsTheKeys) {
   EXPECT_TRUE(index_of(counting(1000, -500))->layout().direct);
   EXPECT_FALSE(index_of(std::vector{1, 1'000'000})->layout().direct);
 }
 
 TEST_P(JoinProperty, OneRepeatAmongManyKeysIsFound) {
-  detail::profile_of(context).cache_bytes = 96;
+  force(context, Slicing::local);
   for (const int stride : {2, 20'011}) {
     std::vector<int> keys = counting(100'000);
     for (int& key : keys) key *= stride;
@@ -98,6 +114,33 @@ TEST_P(JoinProperty, HashesThatCollideAreToldApart) {
   const std::vector<std::uint64_t> build(keys.begin(), keys.begin() + 200);
   EXPECT_TRUE(index_of(build).has_value());
   expect_join(queue, build, keys);
+
+  // They overfill their slice, so the table does without slices.
+  for (const Slicing slicing : {Slicing::local, Slicing::global}) {
+    force(context, slicing);
+    EXPECT_EQ(index_of(build)->layout().shape.slices, 1U);
+    expect_join(queue, build, keys);
+  }
+}
+
+TEST_P(JoinProperty, ASearchEndsInASliceThatIsExactlyFull) {
+  force(context, Slicing::local);
+  const std::size_t slots =
+      index_of(std::vector<std::uint64_t>{0, 1UL << 40U, 1, 2})->layout().shape.slice_size;
+  std::vector<std::uint64_t> keys;
+  for (std::uint64_t i = 0; i <= slots; ++i) keys.push_back(unhash(i));
+  const std::vector<std::uint64_t> build(keys.begin() + 1, keys.end());
+  EXPECT_GT(index_of(build)->layout().shape.slices, 1U);
+  expect_join(queue, build, keys);
+}
+
+TEST_P(JoinProperty, KeysThatCrowdABinAreSortedAnotherWay) {
+  // Runs stay short, since the hot key is spread over many tiles.
+  force(context, Slicing::local);
+  std::vector<int> keys(200'000);
+  for (int& key : keys)
+    key = random() % 500 == 0 ? 7 : static_cast<int>(random() % 90'000 * 20'011);
+  expect_join(queue, keys, {7, 20'011, 8});
 }
 
 }  // namespace

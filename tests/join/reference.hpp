@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <map>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -11,27 +14,42 @@ namespace clrt::test {
 
 using Pairs = std::vector<std::pair<RowId, RowId>>;
 
-/// The inner join on the host, by probe row and then by build row.
+constexpr std::array all_kinds{JoinKind::inner, JoinKind::left, JoinKind::right,
+                               JoinKind::full,  JoinKind::semi, JoinKind::anti};
+
+/// For each probe row, the build rows that match it, ascending.
+struct ReferenceJoin {
+  /// An empty optional matches nothing.
+  template <class Key>
+  ReferenceJoin(const std::vector<std::optional<Key>>& build,
+                const std::vector<std::optional<Key>>& probe)
+      : build_rows(build.size()) {
+    std::map<Key, std::vector<RowId>> rows_of;
+    for (RowId row = 0; row < build.size(); ++row) {
+      if (build[row]) rows_of[*build[row]].push_back(row);
+    }
+    distinct_keys = rows_of.size();
+    for (const auto& key : probe) matches.push_back(key ? rows_of[*key] : std::vector<RowId>{});
+  }
+  template <class Key>
+  ReferenceJoin(const std::vector<Key>& build, const std::vector<Key>& probe)
+      : ReferenceJoin(std::vector<std::optional<Key>>(build.begin(), build.end()),
+                      std::vector<std::optional<Key>>(probe.begin(), probe.end())) {}
+
+  /// In order. Semi and anti joins have no_row for each build row.
+  Pairs pairs(JoinKind kind = JoinKind::inner) const;
+
+  std::size_t build_rows;
+  std::size_t distinct_keys;
+  std::vector<std::vector<RowId>> matches;
+};
+
 template <class Key>
 Pairs reference_join(const std::vector<Key>& build, const std::vector<Key>& probe) {
-  std::map<Key, std::vector<RowId>> rows_of;
-  for (RowId row = 0; row < build.size(); ++row) rows_of[build[row]].push_back(row);
-  Pairs pairs;
-  for (RowId row = 0; row < probe.size(); ++row) {
-    for (const RowId build_row : rows_of[probe[row]]) pairs.emplace_back(row, build_row);
-  }
-  return pairs;
+  return ReferenceJoin{build, probe}.pairs();
 }
 
-inline Pairs download_pairs(Queue& queue, const Matches& matches) {
-  const auto probe_rows = download(queue, matches.probe_rows);
-  const auto build_rows = download(queue, matches.build_rows);
-  EXPECT_EQ(probe_rows.size(), build_rows.size());
-  Pairs pairs;
-  for (std::size_t i = 0; i < probe_rows.size(); ++i)
-    pairs.emplace_back(probe_rows[i], build_rows.at(i));
-  return pairs;
-}
+Pairs download_pairs(Queue& queue, const Matches& matches);
 
 /// The keys as a view that starts inside its buffer.
 template <class Key>
@@ -41,17 +59,20 @@ View<const Key> upload_sliced(Queue& queue, std::vector<Key> keys) {
   return upload(queue, keys).slice(1, keys.size() - 2);
 }
 
-/// Checks the count, the ordered pairs and the unordered pairs against the reference.
+/// Checks one kind's count, ordered pairs and unordered pairs.
+void expect_kind(Queue& queue, const LookupTable& table, const Keys& probe,
+                 const ReferenceJoin& reference, JoinKind kind);
+/// Checks match_counts, contains and first_match.
+void expect_lookups(Queue& queue, const LookupTable& table, const Keys& probe,
+                    const ReferenceJoin& reference);
+
 template <class Key>
-void expect_join(Queue& queue, const std::vector<Key>& build, const std::vector<Key>& probe) {
-  const Pairs expected = reference_join(build, probe);
+void expect_join(Queue& queue, const std::vector<Key>& build, const std::vector<Key>& probe,
+                 std::span<const JoinKind> kinds = std::span{all_kinds}.first(1)) {
+  const ReferenceJoin reference{build, probe};
   const LookupTable table{queue, upload_sliced(queue, build)};
-  const View<const Key> keys = upload_sliced(queue, probe);
-  EXPECT_EQ(table.count(queue, keys), expected.size());
-  EXPECT_EQ(download_pairs(queue, table.probe(queue, keys, {.ordered = true})), expected);
-  Pairs unordered = download_pairs(queue, table.probe(queue, keys));
-  std::ranges::sort(unordered);
-  EXPECT_EQ(unordered, expected);
+  const Keys keys = upload_sliced(queue, probe);
+  for (const JoinKind kind : kinds) expect_kind(queue, table, keys, reference, kind);
 }
 
 }  // namespace clrt::test

@@ -9,8 +9,9 @@
 namespace clrt {
 
 namespace detail {
+class Probe;
 class TableState;
-}
+}  // namespace detail
 
 class MatchState;
 
@@ -78,6 +79,8 @@ class LookupTable {
 
  private:
   friend detail::Internals;
+  detail::Probe start_probe(Queue& queue, const Keys& keys, const ProbeOptions& options) const;
+
   std::shared_ptr<const detail::TableState> state_;
 };
 

@@ -1,0 +1,20 @@
+// The kernels of join/entries.cl. None blocks.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "primitives/rows.hpp"
+#include "runtime/library.hpp"
+
+namespace clrt::detail {
+
+/// Runs one of them over `rows` rows.
+template <class... Arguments>
+void for_each_entry(Queue& queue, std::string_view kernel, std::size_t rows,
+                    const Arguments&... arguments) {
+  if (rows == 0) return;
+  library_kernel(queue, {"join/entries.cl"}, kernel)(queue, groups_for_rows(rows), arguments...);
+}
+
+}  // namespace clrt::detail

@@ -1,0 +1,82 @@
+#include "join/found.hpp"
+
+#include "clrt/primitives/fill.hpp"
+#include "clrt/runtime/error.hpp"
+#include "join/tiling.hpp"
+#include "primitives/scan.hpp"
+#include "runtime/arithmetic.hpp"
+#include "runtime/library.hpp"
+#include "runtime/text.hpp"
+
+namespace clrt::detail {
+namespace {
+
+std::size_t tile_of(const Found& found) {
+  return found.origins.empty() ? Tiling::plain_tile : found.tile;
+}
+
+std::size_t tiles_of(const Found& found) { return divide_up(found.entries.size(), tile_of(found)); }
+
+const LibraryKernel& emit_kernel(const Queue& queue, const Found& found, std::string_view name) {
+  const bool partitioned = !found.origins.empty();
+  const std::size_t group = partitioned ? profile_of(queue.context()).group_for(found.tile) : 0;
+  return library_kernel(
+      queue, {"join/emit.cl", {{"TILE", tile_of(found)}, {"PARTITIONED", partitioned}}, group},
+      name);
+}
+
+}  // namespace
+
+Matches allocate_matches(Queue& queue, std::uint64_t pairs, bool with_build_rows) {
+  try {
+    return {{queue, pairs}, {queue, with_build_rows ? pairs : 0}};
+  } catch (const OutOfMemory& error) {
+    throw OutOfMemory("probe a lookup table",
+                      concat("the result has ", pairs,
+                             " pairs, which do not fit; use probe_in_chunks() with a smaller "
+                             "chunk, or count() (",
+                             error.what(), ")"),
+                      error.code());
+  }
+}
+
+Buffer<RowId> in_order(Queue& queue, Found found) {
+  if (found.origins.empty()) return std::move(found.entries);
+  // A group reads all of its tile before it writes any, so this can work in place.
+  Selection{queue, found, Keep::all}.write(queue, {.build_rows = found.entries});
+  return std::move(found.entries);
+}
+
+Selection::Selection(Queue& queue, const Found& found, Keep keep) : found_(found), keep_(keep) {
+  if (keep == Keep::all || found.entries.empty()) return;
+  Buffer<std::uint32_t> tile_pairs{queue, tiles_of(found)};
+  emit_kernel(queue, found, "count_pairs")(queue, tile_pairs.size(), found.entries,
+                                           found.entries.size(), keep, tile_pairs);
+  tile_starts_ = prefix_sums(queue, tile_pairs);
+}
+
+Count Selection::count(Queue& queue) const {
+  if (!tile_starts_.empty()) return tile_starts_.slice(tile_starts_.size() - 1);
+  Buffer<std::uint64_t> rows{queue, 1};
+  clrt::fill(queue, rows, found_.entries.size());
+  return rows;
+}
+
+std::uint64_t Selection::read_count(Queue& queue) const {
+  return tile_starts_.empty() ? found_.entries.size() : read_total(queue, tile_starts_);
+}
+
+void Selection::write(Queue& queue, const Output& output) const {
+  if (output.room() == 0 || found_.entries.empty()) return;
+  emit_kernel(queue, found_, "emit_pairs")(
+      queue, tiles_of(found_), found_.entries, found_.entries.size(), found_.origins, keep_,
+      tile_starts_, output.probe_rows, output.build_rows, output.room());
+}
+
+Matches Selection::read(Queue& queue, bool with_entries) const {
+  Matches matches = allocate_matches(queue, read_count(queue), with_entries);
+  write(queue, output_to(matches));
+  return matches;
+}
+
+}  // namespace clrt::detail

@@ -1,0 +1,58 @@
+// From what a lookup found to pairs.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "clrt/join/matches.hpp"
+
+namespace clrt::detail {
+
+/// Which probe rows make a pair: `keep` in join/pairs.cl.
+enum class Keep : std::uint32_t { found = 1, missing = 2, all = 3 };
+
+/// One number on the device.
+using Count = View<const std::uint64_t>;
+
+/// Where pairs go: `Output` in join/output.cl. Either view may be empty.
+struct Output {
+  View<RowId> probe_rows;
+  View<RowId> build_rows;
+
+  std::size_t room() const noexcept { return std::max(probe_rows.size(), build_rows.size()); }
+};
+
+inline Output output_to(const Matches& matches) { return {matches.probe_rows, matches.build_rows}; }
+
+/// Room for a join's result. Throws an OutOfMemory that gives its size and the way out.
+Matches allocate_matches(Queue& queue, std::uint64_t pairs, bool with_build_rows);
+
+/// For each probe row, an entry of the table (see join/entries.cl) or no_row.
+struct Found {
+  /// In the order of the probe rows; or, with `origins`, as the partition left each tile.
+  Buffer<RowId> entries;
+  Buffer<std::uint16_t> origins;
+  std::size_t tile = 0;  ///< Of the partition.
+};
+
+/// The entries in the order of the probe rows. Does not block.
+Buffer<RowId> in_order(Queue& queue, Found found);
+
+/// The kept probe rows, each beside its entry, in order. Only `read` blocks.
+class Selection {
+ public:
+  /// `found` outlives this.
+  Selection(Queue& queue, const Found& found, Keep keep);
+
+  Count count(Queue& queue) const;
+  std::uint64_t read_count(Queue& queue) const;
+  void write(Queue& queue, const Output& output) const;
+  Matches read(Queue& queue, bool with_entries) const;
+
+ private:
+  const Found& found_;
+  Keep keep_;
+  Buffer<std::uint64_t> tile_starts_;  // empty if the count is that of the probe rows
+};
+
+}  // namespace clrt::detail

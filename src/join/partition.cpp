@@ -1,0 +1,44 @@
+#include "join/partition.hpp"
+
+#include "runtime/arithmetic.hpp"
+#include "runtime/views.hpp"
+
+namespace clrt::detail {
+
+Partition::Partition(const RawView& column)
+    : tile(Tiling::plain_tile), tiles(divide_up(column.size, tile)), keys(column) {}
+
+Partition::Partition(Queue& queue, const Layout& layout, const RawView& column)
+    : tile(layout.tiling.tile),
+      tiles(divide_up(column.size, tile)),
+      memory(queue, tiles * tile * layout.key_bytes / sizeof(std::uint32_t)),
+      keys(as_units(memory.raw(), layout.key_bytes).slice(0, column.size)),
+      origins(queue, tiles * tile),
+      runs(queue, tiles * layout.shape.slices),
+      tails(queue, tiles) {
+  const Module module = layout.module("join/partition.cl",
+                                      {{"TILE", tile},
+                                       {"MAX_SLICES", layout.tiling.most_slices},
+                                       {"LONGEST_RUN", layout.tiling.longest_run}},
+                                      profile_of(queue.context()).group_for(tile));
+  library_kernel(queue, module, "partition_tiles")(queue, tiles, column, layout.shape, keys,
+                                                   origins, runs, tails);
+}
+
+RunTasks::RunTasks(const Profile& profile, const Layout& layout, const Partition& partition,
+                   std::string_view file)
+    : module(layout.module(file,
+                           {{"TILE", partition.tile},
+                            {"LONGEST_RUN", layout.tiling.longest_run},
+                            {"BATCH", layout.tiling.run_batch},
+                            {"SLICE_BYTES", layout.local_slices ? layout.tiling.slice_bytes : 0}},
+                           layout.local_slices ? profile.largest_group : profile.group_size)) {
+  // A slice that stays in global memory is shared by many small tasks, so that all the groups that
+  // run at one time are in few slices, and those stay in the cache.
+  constexpr std::size_t runs_for_warp = 4;
+  tiles_in_task = layout.local_slices ? partition.tiles
+                                      : runs_for_warp * profile.group_size / profile.warp_size;
+  groups = layout.shape.slices * divide_up(partition.tiles, tiles_in_task);
+}
+
+}  // namespace clrt::detail

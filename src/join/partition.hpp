@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "clrt/runtime/buffer.hpp"
+#include "join/layout.hpp"
+
+namespace clrt::detail {
+
+/// A column of keys as join/partition.cl leaves it. If it was not partitioned, `keys` is the column
+/// itself, and the buffers are empty.
+struct Partition {
+  /// `column`, which is not empty, in its own order.
+  explicit Partition(const RawView& column);
+  /// `column`, sorted by the slices of `layout`. Does not block.
+  Partition(Queue& queue, const Layout& layout, const RawView& column);
+
+  bool has_runs() const noexcept { return !runs.empty(); }
+
+  std::size_t tile;
+  std::size_t tiles;
+  Buffer<std::uint32_t> memory;  ///< Behind `keys`, in whole tiles.
+  RawView keys;
+  Buffer<std::uint16_t> origins;
+  Buffer<std::uint32_t> runs;
+  Buffer<std::uint32_t> tails;
+};
+
+/// How a kernel that is written over join/runs.cl is compiled and launched.
+struct RunTasks {
+  RunTasks(const Profile& profile, const Layout& layout, const Partition& partition,
+           std::string_view file);
+
+  Module module;
+  std::size_t tiles_in_task;
+  std::size_t groups;
+};
+
+}  // namespace clrt::detail

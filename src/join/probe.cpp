@@ -1,0 +1,149 @@
+// A hit is a kept probe row beside its entry. Hits are the result, unless entries are groups.
+#include "join/probe.hpp"
+
+#include "clrt/runtime/error.hpp"
+#include "join/entries.hpp"
+#include "join/marks.hpp"
+#include "primitives/scan.hpp"
+#include "runtime/text.hpp"
+#include "runtime/views.hpp"
+
+namespace clrt::detail {
+namespace {
+
+void check_result(const MatchViews& result, const Output& output, const Keys& keys) {
+  constexpr std::string_view operation = "probe a lookup table";
+  if (result.count.size() != 1 || result.overflow.size() != 1) {
+    throw InvalidArgument(
+        operation, concat("the count has ", result.count.size(), " elements and the overflow flag ",
+                          result.overflow.size(), "; each needs one"));
+  }
+  bool overlaps = overlap(output.probe_rows.raw(), output.build_rows.raw());
+  for (const Column& column : keys.columns()) {
+    overlaps |= overlap(column.raw(), output.probe_rows.raw()) ||
+                overlap(column.raw(), output.build_rows.raw());
+  }
+  if (overlaps) throw InvalidArgument(operation, "the result overlaps itself or the keys");
+}
+
+}  // namespace
+
+Probe::Probe(Queue& queue, const TableState& table, const Keys& keys, const ProbeOptions& options,
+             const View<std::uint8_t>* marks)
+    : queue_(queue), table_(table), keys_(keys), options_(options), marks_(marks) {
+  if (options.kind > JoinKind::anti) {
+    throw InvalidArgument("probe a lookup table",
+                          concat(static_cast<int>(options.kind), " is no kind of join"));
+  }
+  table.codec().check(keys);
+}
+
+Keep Probe::keep() const noexcept {
+  if (options_.kind == JoinKind::anti) return Keep::missing;
+  return options_.kind == JoinKind::left || options_.kind == JoinKind::full ? Keep::all
+                                                                            : Keep::found;
+}
+
+bool Probe::has_build_rows() const noexcept {
+  return options_.kind != JoinKind::semi && options_.kind != JoinKind::anti;
+}
+
+bool Probe::adds_unmatched() const noexcept {
+  return marks_ == nullptr && (options_.kind == JoinKind::right || options_.kind == JoinKind::full);
+}
+
+bool Probe::takes_one_pass() const {
+  return !options_.ordered && marks_ == nullptr && !adds_unmatched() &&
+         table_.can_probe_in_one_pass(queue_, keys_);
+}
+
+Found Probe::find() const {
+  Found found = table_.find(queue_, keys_);
+  if (marks_ != nullptr) mark(queue_, found.entries, *marks_);
+  return found;
+}
+
+Buffer<RowId> Probe::unmatched(const Found& found) const {
+  if (!adds_unmatched()) return {};
+  const Buffer<std::uint8_t> marks = cleared_marks(queue_, table_.entries());
+  mark(queue_, found.entries, marks);
+  return unmarked_rows(queue_, table_, marks);
+}
+
+Count Probe::write_hits(const Output& output) const {
+  if (takes_one_pass()) return table_.probe_in_one_pass(queue_, keys_, keep(), output);
+  const Found found = find();
+  const Selection hits{queue_, found, keep()};
+  hits.write(queue_, output);
+  return hits.count(queue_);
+}
+
+PendingPairs Probe::prepare() const {
+  PendingPairs pairs{has_build_rows()};
+  std::optional<Matches> hits;
+  if (takes_one_pass()) {
+    try {
+      hits = allocate_matches(queue_, keys_.size(), has_build_rows());
+    } catch (const OutOfMemory&) {
+      // One pass needs room for a hit from every key. Counting first needs half of that.
+    }
+  }
+  if (hits) {
+    const std::size_t count = read_total(queue_, write_hits(output_to(*hits)));
+    hits->probe_rows.truncate(count);
+    if (has_build_rows()) hits->build_rows.truncate(count);
+  } else {
+    const Found found = find();
+    hits = Selection{queue_, found, keep()}.read(queue_, has_build_rows());
+    pairs.unmatched = unmatched(found);
+  }
+
+  if (expands() && hits->size() != 0) {
+    pairs.expansion.emplace(queue_, table_.groups(), std::move(*hits));
+    pairs.probe_pairs = read_total(queue_, pairs.expansion->count());
+  } else {
+    pairs.probe_pairs = hits->size();
+    pairs.written = std::move(*hits);
+  }
+  return pairs;
+}
+
+std::uint64_t Probe::count() const {
+  const Found found = find();
+  const std::uint64_t build_side = unmatched(found).size();
+  if (!expands() || keys_.size() == 0) {
+    return Selection{queue_, found, keep()}.read_count(queue_) + build_side;
+  }
+  Buffer<std::uint32_t> sizes{queue_, keys_.size()};
+  for_each_entry(queue_, "measure_entries", sizes.size(), found.entries, Count{},
+                 table_.groups().offsets, keep() == Keep::all, sizes, View<RowId>{});
+  return read_total(queue_, prefix_sums(queue_, sizes)) + build_side;
+}
+
+void Probe::write(const MatchViews& result) const {
+  if (adds_unmatched()) {
+    throw InvalidArgument("probe a lookup table",
+                          "a right or full join into the caller's memory needs a MatchState");
+  }
+  const Output output{result.probe_rows, has_build_rows() ? result.build_rows : View<RowId>{}};
+  if (has_build_rows() && output.probe_rows.size() != output.build_rows.size()) {
+    throw InvalidArgument("probe a lookup table",
+                          concat("there is room for ", output.probe_rows.size(), " probe rows and ",
+                                 output.build_rows.size(), " build rows"));
+  }
+  check_result(result, output, keys_);
+
+  Count count;
+  if (expands() && keys_.size() != 0) {
+    Matches hits{{queue_, keys_.size()}, {queue_, keys_.size()}};
+    count = write_hits(output_to(hits));
+    const Expansion expansion{queue_, table_.groups(), std::move(hits), count};
+    expansion.write(queue_, 0, output);
+    count = expansion.count();
+  } else {
+    count = write_hits(output);
+  }
+  for_each_entry(queue_, "report_size", 1, count, output.room(), result.count, result.overflow);
+}
+
+}  // namespace clrt::detail

@@ -1,0 +1,42 @@
+// Each kind of join, from one lookup.
+#pragma once
+
+#include <cstdint>
+
+#include "join/pending_pairs.hpp"
+#include "join/table_state.hpp"
+
+namespace clrt::detail {
+
+class Probe {
+ public:
+  /// Throws InvalidArgument if the keys are not of the table's types. `marks` are a MatchState's,
+  /// or null. The arguments outlive this.
+  Probe(Queue& queue, const TableState& table, const Keys& keys, const ProbeOptions& options,
+        const View<std::uint8_t>* marks);
+
+  /// These two block.
+  PendingPairs prepare() const;
+  std::uint64_t count() const;
+  /// Does not block.
+  void write(const MatchViews& result) const;
+
+ private:
+  Keep keep() const noexcept;
+  bool has_build_rows() const noexcept;
+  bool expands() const noexcept { return has_build_rows() && table_.grouped(); }
+  bool adds_unmatched() const noexcept;
+  bool takes_one_pass() const;
+
+  Found find() const;
+  Buffer<RowId> unmatched(const Found& found) const;
+  Count write_hits(const Output& output) const;
+
+  Queue& queue_;
+  const TableState& table_;
+  const Keys& keys_;
+  const ProbeOptions& options_;
+  const View<std::uint8_t>* marks_;
+};
+
+}  // namespace clrt::detail

@@ -1,0 +1,117 @@
+#include "join/table_state.hpp"
+
+#include "clrt/primitives/copy.hpp"
+#include "clrt/primitives/fill.hpp"
+#include "clrt/primitives/gather.hpp"
+#include "join/entries.hpp"
+#include "join/row_groups.hpp"
+#include "primitives/sequence.hpp"
+
+namespace clrt::detail {
+namespace {
+
+Keys duplicate_keys(Queue& queue, const Keys& keys) {
+  std::vector<Column> columns;
+  for (const Column& column : keys.columns()) {
+    const RawView raw = allocate(queue, column.raw().size, column.raw().element_size);
+    copy(queue, column.raw(), raw);
+    const Validity& validity = column.validity();
+    columns.emplace_back(column.type(), raw, duplicate(queue, column.bytes()),
+                         Validity{duplicate(queue, validity.bits), validity.offset});
+  }
+  return columns;
+}
+
+Found all_alike(Queue& queue, std::size_t rows, RowId entry) {
+  Buffer<RowId> entries{queue, rows};
+  clrt::fill(queue, entries, entry);
+  return {std::move(entries)};
+}
+
+}  // namespace
+
+TableState::TableState(Queue& queue, const Keys& keys, const TableOptions& options)
+    : codec_(keys, options.nulls_equal), rows_(keys.size()) {
+  std::size_t live = rows_;
+  Buffer<RowId> live_rows;  // empty if all are
+  if (codec_.has_dead_nulls(keys)) {
+    const Found rows = all_alike(queue, rows_, 0);
+    codec_.drop_dead_nulls(queue, keys, rows.entries);
+    live_rows = Selection{queue, rows, Keep::found}.read(queue, false).probe_rows;
+    live = live_rows.size();
+    if (live == rows_) live_rows = {};
+  }
+  if (live == 0) return;
+
+  const RawView codes = codec_.encode(queue, keys);
+  if (codec_.fingerprints()) fingerprinted_ = duplicate_keys(queue, keys);
+  index_codes(queue, codes, live_rows);
+  while (fingerprinted_ && entries() != live) {
+    const Found own{find_checked(queue, keys, codes)};
+    if (Selection{queue, own, Keep::found}.read_count(queue) == live) break;
+    for_each_entry(queue, "advance_codes", rows_, own.entries, codes);
+    ++moves_;
+    index_codes(queue, codes, live_rows);
+  }
+}
+
+void TableState::index_codes(Queue& queue, const RawView& codes,
+                             const View<const RowId>& live_rows) {
+  const RawView live = live_rows.empty() ? codes : gather(queue, codes, live_rows);
+  // To know a short column's range would cost more than a direct table can save.
+  constexpr std::size_t short_column = 2048;
+  const bool hurried = live.size <= short_column && profile_of(queue.context()).int64_atomics;
+  KeyRange range =
+      hurried ? KeyRange{0, ~std::uint64_t{0}} : find_range(queue, live, codec_.signed_codes());
+  groups_ = {};
+  index_ = KeyIndex::build(queue, live, range);
+  if (!index_) {
+    if (hurried) range = find_range(queue, live, codec_.signed_codes());
+    const auto [distinct, groups] = group_keys(queue, live, range);
+    index_ = KeyIndex::build(queue, distinct, range).value();
+    groups_ = groups;
+  }
+  if (live_rows.empty()) return;
+  groups_ = grouped() ? KeyGroups{groups_.offsets, clrt::gather(queue, live_rows, groups_.rows)}
+                      : KeyGroups{sequence(queue, live.size + 1), live_rows};
+}
+
+std::size_t TableState::entries() const noexcept {
+  if (!index_) return 0;
+  return grouped() ? groups_.offsets.size() - 1 : rows_;
+}
+
+bool TableState::needs_checks(const Keys& keys) const {
+  return fingerprinted_ || codec_.has_dead_nulls(keys);
+}
+
+Buffer<RowId> TableState::find_checked(Queue& queue, const Keys& keys, const RawView& codes) const {
+  Buffer<RowId> entries = in_order(queue, index_->look_up(queue, codes));
+  codec_.drop_dead_nulls(queue, keys, entries);
+  if (fingerprinted_) verify_entries(queue, keys, *fingerprinted_, groups_, entries);
+  return entries;
+}
+
+Found TableState::find(Queue& queue, const Keys& keys) const {
+  if (!index_ || keys.size() == 0) return all_alike(queue, keys.size(), no_row);
+  const RawView codes = codec_.encode(queue, keys);
+  if (!needs_checks(keys)) return index_->look_up(queue, codes);
+  Buffer<RowId> entries = find_checked(queue, keys, codes);
+  for (std::size_t move = 0; move < moves_; ++move) {
+    for_each_entry(queue, "advance_codes", entries.size(), entries, codes);
+    entries = find_checked(queue, keys, codes);
+  }
+  return {std::move(entries)};
+}
+
+bool TableState::can_probe_in_one_pass(const Queue& queue, const Keys& keys) const {
+  return index_ && keys.size() != 0 && !needs_checks(keys) &&
+         !index_->partitions(queue, keys.size());
+}
+
+Count TableState::probe_in_one_pass(Queue& queue, const Keys& keys, Keep keep,
+                                    const Output& output) const {
+  return index_->probe_in_one_pass(queue, codec_.encode(queue, keys), keep, output);
+}
+
+}  // namespace clrt::detail

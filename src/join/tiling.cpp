@@ -1,0 +1,33 @@
+#include "join/tiling.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+#include "runtime/arithmetic.hpp"
+
+namespace clrt::detail {
+
+Tiling::Tiling(const Profile& profile, std::size_t key_bytes) {
+  constexpr std::size_t largest_tile = 32768;  // so that a place in it, and its end, fit 16 bits
+  constexpr std::size_t word = sizeof(std::uint32_t);
+  const bool cpu = profile.cpu_shaped();
+  const std::size_t local_bytes = profile.local_bytes - 3 * kib / 2;  // beside a Scratch
+
+  // partition_tiles keeps a key and an origin for each place, and a word for each slice.
+  const std::size_t place_bytes = key_bytes + sizeof(std::uint16_t);
+  tile = std::min(std::bit_floor(local_bytes / (place_bytes + 1)), largest_tile);
+  most_slices = std::min((local_bytes - tile * place_bytes) / word, tile / (cpu ? 8 : 1));
+
+  longest_run = cpu ? tile / 32 : 64;
+  fewest_slices = std::min(2 * tile / longest_run, most_slices / 2);  // direct tables round it up
+  roomy_slices = std::max(tile / (cpu ? 128 : 16), fewest_slices);
+  batch = cpu ? 16 : 2;
+  run_batch = cpu ? 8 : 4;
+
+  const std::size_t list_words = cpu ? 2 : longest_run + run_batch + profile.warp_size;
+  const std::size_t warps = profile.largest_group / profile.warp_size;
+  slice_bytes = (local_bytes - warps * list_words * word) / 16 * 16;
+}
+
+}  // namespace clrt::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+#include "runtime/profile.hpp"
+
+namespace clrt::detail {
+
+/// The sizes in which kernels take keys and tables. join/partition.cl explains the terms.
+struct Tiling {
+  Tiling(const Profile& profile, std::size_t key_bytes);
+
+  /// Keys that a group takes where nothing is partitioned.
+  static constexpr std::size_t plain_tile = 2048;
+
+  std::size_t tile;  ///< Keys that a group sorts in local memory.
+  std::size_t longest_run;
+  std::size_t fewest_slices;  ///< With these, a run of even keys is half of the longest.
+  std::size_t roomy_slices;   ///< With more, runs are so short that they cost time.
+  std::size_t most_slices;
+  std::size_t slice_bytes;  ///< The local memory that a kernel has beside its lists of runs.
+  std::size_t batch;        ///< Keys that a work-item has in flight.
+  std::size_t run_batch;    ///< The same where it walks runs.
+};
+
+}  // namespace clrt::detail
