@@ -52,7 +52,7 @@ T& required(T* pointer, std::string_view parameter) {
 
 /// Sets `*output` to a new copy of what `make` returns.
 template <class T, class Make>
-clrt_status create(T** output, std::string_view parameter, const Make& make) noexcept {
+clrt_status create(T** output, std::string_view parameter, const Make& make) {
   return status_of([&] {
     T*& checked = required(output, parameter);
     checked = new T{make()};

@@ -20,9 +20,8 @@ struct Workload {
   bool (*is_right)(Queue&, std::mt19937_64&);
 };
 
-void PrintTo(const Workload& workload,
-             std::ostream* out) {  // NOLINT(readability-identifier-naming)
-  *out << workload.name;
+std::ostream& operator<<(std::ostream& out, const Workload& workload) {
+  return out << workload.name;
 }
 
 bool a_join(Queue& queue, std::mt19937_64& random) { return join_is_right(queue, random, 100); }

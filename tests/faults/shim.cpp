@@ -247,10 +247,11 @@ using namespace clrt::test::shim;
 #define ARGUMENTS_9 ARGUMENTS_8, p8
 #define ARGUMENTS_10 ARGUMENTS_9, p9
 
-#define SHIM(name, arity, treatment)                                  \
-  Signature<decltype(name)>::Returns name(PARAMETERS_##arity(name)) { \
-    static const Call<decltype(name)> call{#name, REAL(name)};        \
-    return treatment(call, ARGUMENTS_##arity);                        \
+#define SHIM(name, arity, treatment)                                                       \
+  Signature<decltype(name)>::Returns shim_##name(PARAMETERS_##arity(name)) __asm__(#name); \
+  Signature<decltype(name)>::Returns shim_##name(PARAMETERS_##arity(name)) {               \
+    static const Call<decltype(name)> call{#name, REAL(name)};                             \
+    return treatment(call, ARGUMENTS_##arity);                                             \
   }
 
 // complete.cmake checks that none is missing.
