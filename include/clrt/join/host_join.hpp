@@ -13,8 +13,7 @@ namespace clrt {
 
 struct JoinOptions {
   JoinKind kind = JoinKind::inner;
-  /// As in `ProbeOptions`, across all chunks. It needs a build side that fits the device as one
-  /// table; otherwise the join throws OutOfMemory before its first chunk.
+  /// As in `ProbeOptions`, across all chunks, at any size.
   bool ordered = false;
   /// As in `TableOptions`.
   bool nulls_equal = false;
@@ -37,9 +36,10 @@ struct JoinResult {
 /// chunk is empty, and row ids count from the start of the inputs. `consume` may download a chunk,
 /// map it, or pass it to kernels; if it is null, the pairs are only counted. Blocks.
 ///
-/// The probe side streams through the device in batches. A build side that does not fit what is
-/// left of the context's budget is partitioned on the host. Throws InvalidArgument if the sides'
-/// types differ; exceptions from the callbacks come out unchanged.
+/// The probe side streams through the device in batches; unless the context has no staging threads,
+/// another thread prepares the next batch meanwhile. A build side that does not fit what is left of
+/// the context's budget is partitioned on the host. Throws InvalidArgument if the sides' types
+/// differ; exceptions from the callbacks come out unchanged.
 JoinResult join(Queue& queue, const HostKeys& probe, const HostKeys& build,
                 const std::function<void(const Matches&)>& consume,
                 const JoinOptions& options = {});

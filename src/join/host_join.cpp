@@ -1,0 +1,122 @@
+#include "clrt/join/host_join.hpp"
+
+#include "clrt/primitives/copy.hpp"
+#include "clrt/primitives/fill.hpp"
+#include "join/host_batches.hpp"
+#include "join/host_partitions.hpp"
+#include "primitives/chunks.hpp"
+
+namespace clrt {
+namespace detail {
+namespace {
+
+/// Turns the probe rows of a batch that starts at row `first` into rows of the whole input.
+Matches count_from(Queue& queue, RowId first, Matches matches) {
+  if (first == 0 || matches.size() == 0) return matches;
+  const Chunks chunks{matches.size(), profile_of(queue.context()).resident_groups, 2048};
+  library_kernel(queue, {"join/renumber.cl"}, "add_to_rows")(
+      queue, chunks.count, matches.probe_rows, matches.size(), chunks.length, first);
+  return matches;
+}
+
+/// The join of a build side that fits the device: the probe side streams past its table.
+class StreamedJoin {
+ public:
+  StreamedJoin(Queue& queue, const LookupTable& table, HostOutput& output)
+      : queue_(queue), table_(table), output_(output) {}
+
+  void run(const HostRows& probe) {
+    for_each_batch(
+        queue_, probe, sizes_,
+        [&](Queue& queue, const HostRows& rows) { return look_up(queue, rows); },
+        [&](const HostRows& rows, Found& found) { deliver(rows, found); });
+    if (state_) deliver_unmatched(state_->unmatched_rows(queue_));
+  }
+
+ private:
+  /// One batch's result: written, still to be written, or only counted.
+  struct Found {
+    Matches matches;
+    std::optional<MatchCursor> cursor;
+    std::uint64_t count = 0;
+  };
+
+  Found look_up(Queue& queue, const HostRows& rows) {
+    const Keys keys = rows.to_device(queue);
+    const ProbeOptions options{output_.options().kind, output_.options().ordered,
+                               state_ ? &*state_ : nullptr};
+    if (output_.only_counts()) {
+      return {.count = state_ ? table_.probe_in_chunks(queue, keys, options).size()
+                              : table_.count(queue, keys, options.kind)};
+    }
+    const bool a_pair_a_row = !output_.has_build_rows() || table_.distinct_keys() == table_.size();
+    if (a_pair_a_row && rows.size() <= sizes_.chunk()) {
+      return {.matches = count_from(queue, rows[0], table_.probe(queue, keys, options))};
+    }
+    return {.cursor = table_.probe_in_chunks(queue, keys, options)};
+  }
+
+  void deliver(const HostRows& rows, Found& found) {
+    output_.count(found.count);
+    output_.deliver(found.matches);
+    if (!found.cursor || found.cursor->done()) return output_.advance(rows.size());
+    while (!found.cursor->done()) {
+      const Matches chunk = count_from(queue_, rows[0], found.cursor->next(queue_, sizes_.chunk()));
+      output_.deliver(chunk);
+      output_.advance(rows.size(), static_cast<double>(chunk.size()) /
+                                       static_cast<double>(found.cursor->size()));
+    }
+  }
+
+  void deliver_unmatched(const View<const RowId>& build_rows) {
+    if (output_.only_counts()) return output_.count(build_rows.size());
+    for (std::size_t first = 0; first < build_rows.size(); first += sizes_.chunk()) {
+      const std::size_t size = std::min(sizes_.chunk(), build_rows.size() - first);
+      const Matches chunk{{queue_, size}, clrt::duplicate(queue_, build_rows.slice(first, size))};
+      clrt::fill(queue_, chunk.probe_rows, no_row);
+      output_.deliver(chunk);
+      output_.advance(0);
+    }
+  }
+
+  Queue& queue_;
+  const LookupTable& table_;
+  HostOutput& output_;
+  std::optional<MatchState> state_ = output_.keeps_unmatched_build_rows()
+                                         ? std::optional{MatchState{queue_, table_}}
+                                         : std::nullopt;
+  const BatchSizes sizes_{queue_.context(), table_.size(), output_.options().chunk_size};
+};
+
+void join_host_rows(Queue& queue, const HostRows& probe, const HostRows& build,
+                    HostOutput& output) {
+  output.check_cancelled();
+  const std::size_t rows = probe.size() + build.size();
+  if (const auto table = table_if_it_fits(queue, build, {output.options().nulls_equal})) {
+    output.expect(rows);
+    output.advance(build.size());
+    return StreamedJoin{queue, *table, output}.run(probe);
+  }
+  // An empty table refuses keys of other types, which the partitions would keep from meeting.
+  LookupTable{queue, build.slice(0, 0).to_device(queue)}.count(queue,
+                                                               probe.slice(0, 0).to_device(queue));
+  output.expect(2 * rows + probe.size());
+  deliver_match_runs(queue, find_match_runs(queue, probe, build, output), build.size(), output);
+}
+
+}  // namespace
+}  // namespace detail
+
+JoinResult join(Queue& queue, const HostKeys& probe, const HostKeys& build,
+                const std::function<void(const Matches&)>& consume, const JoinOptions& options) {
+  detail::HostOutput output{consume, options};
+  try {
+    detail::join_host_rows(queue, detail::HostRows{probe}, detail::HostRows{build}, output);
+  } catch (const detail::JoinCancelled&) {
+    return {output.pairs(), true};
+  }
+  if (options.progress) options.progress(1);
+  return {output.pairs(), false};
+}
+
+}  // namespace clrt
