@@ -50,6 +50,7 @@ using Add = std::function<void(const std::string& name, benchmark::TimeUnit unit
 
 void add_join_benchmarks(const Add& add);
 void add_query_benchmarks(const Add& add);
+void add_host_join_benchmarks(const Add& add);
 void add_loop_benchmarks(const Add& add);
 void add_pipeline_benchmarks(const Add& add);
 void add_solver_benchmarks(const Add& add);

@@ -62,6 +62,7 @@ bool run_benchmarks(Options options) {
   };
   bench::add_join_benchmarks(add);
   bench::add_query_benchmarks(add);
+  bench::add_host_join_benchmarks(add);
   bench::add_memory_benchmarks(add);
   bench::add_loop_benchmarks(add);
   bench::add_pipeline_benchmarks(add);
