@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <filesystem>
+#include <map>
 
 #include "io/csv_scanner.hpp"
 #include "io/file_error.hpp"
@@ -61,6 +62,14 @@ char parse_delimiter(const std::string& word) {
                    io::quote(word));
 }
 
+JoinKind parse_kind(const std::string& word) {
+  const std::map<std::string, JoinKind> kinds{{"inner", JoinKind::inner}, {"left", JoinKind::left},
+                                              {"right", JoinKind::right}, {"full", JoinKind::full},
+                                              {"semi", JoinKind::semi},   {"anti", JoinKind::anti}};
+  if (const auto kind = kinds.find(word); kind != kinds.end()) return kind->second;
+  throw UsageError("--how takes inner, left, right, full, semi or anti, not " + io::quote(word));
+}
+
 void require_column_numbers(const Words& columns) {
   for (const std::string& column : columns) {
     if (column.find_first_not_of("0123456789") != std::string::npos ||
@@ -81,15 +90,18 @@ class JoinArguments {
     command_.add_option("RIGHT", options_.right.path, "The file in which keys are looked up, or -")
         ->required()
         ->type_name("FILE");
+    command_.add_option("--how", kind_, "inner (the default), left, right, full, semi or anti")
+        ->type_name("KIND");
     add_key_options();
     add_file_options();
     add_device_group(command_, device_selector, options_.device.trace_file);
     command_.add_flag("--stats", options_.stats, "Report the device, row counts, times and rate");
   }
 
-  JoinOptions options(const std::string& device_selector) const {
-    JoinOptions options = options_;
+  FileJoinOptions options(const std::string& device_selector) const {
+    FileJoinOptions options = options_;
     options.device.selector = device_selector;
+    options.kind = parse_kind(kind_);
     options.has_header = !no_header_;
     options.key_rules.loosening.number = key_type_ == "number";
     if (command_.count("--delimiter") > 0) options.delimiter = parse_delimiter(delimiter_);
@@ -134,7 +146,7 @@ class JoinArguments {
                       "Put ' before cells that a spreadsheet would run");
   }
 
-  void set_key_columns(JoinOptions& options) const {
+  void set_key_columns(FileJoinOptions& options) const {
     options.shared_keys = !on_.empty();
     Words& left = options.left.key_columns;
     Words& right = options.right.key_columns;
@@ -154,7 +166,8 @@ class JoinArguments {
   }
 
   CLI::App& command_;
-  JoinOptions options_;
+  FileJoinOptions options_;
+  std::string kind_ = "inner";
   Words on_;
   Words left_on_;
   Words right_on_;

@@ -3,13 +3,14 @@
 #include <iostream>
 
 #include "cli/console.hpp"
-#include "cli/device_join.hpp"
 #include "cli/device_queue.hpp"
 #include "cli/join_keys.hpp"
 #include "cli/join_stats.hpp"
 #include "cli/join_writer.hpp"
 #include "cli/key_warnings.hpp"
 #include "cli/stopwatch.hpp"
+#include "clrt/join/host_join.hpp"
+#include "clrt/runtime/zero_copy.hpp"
 #include "io/file_error.hpp"
 #include "io/progress.hpp"
 #include "io/text.hpp"
@@ -17,7 +18,7 @@
 namespace clrt::cli {
 namespace {
 
-KeyedTable read_side(const JoinInput& input, const JoinOptions& options) {
+KeyedTable read_side(const JoinInput& input, const FileJoinOptions& options) {
   const io::TextFile file = io::read_text_file(input.path);
   if (file.malformed_line) {
     warn(io::location(file.name, *file.malformed_line) +
@@ -37,26 +38,44 @@ KeyedTable read_side(const JoinInput& input, const JoinOptions& options) {
   return side;
 }
 
-/// Joins and writes by turns, and adds the rows and the time of each to `stats`.
-void write_rows(DeviceJoin& join, JoinWriter& writer, const io::ProgressDisplay& display,
-                JoinStats& stats) {
-  io::Progress progress{"Joining", stats.left_rows, display};
+void count_rows(Queue& queue, const JoinKeys& keys, JoinKind kind, JoinStats& stats) {
+  io::Progress progress{"Joining", 100};
+  const auto show = [&](double done) { progress.update(static_cast<std::uint64_t>(100 * done)); };
   Stopwatch watch;
-  while (!join.done()) {
-    const RowPairs pairs = join.next_batch();
+  stats.joined_rows =
+      join(queue, keys.left.view(), keys.right.view(), nullptr, {.kind = kind, .progress = show})
+          .size;
+  stats.join_seconds = watch.lap();
+}
+
+/// Joins and writes by turns, and adds the rows and the time of each to `stats`.
+void write_rows(Queue& queue, const JoinKeys& keys, JoinKind kind, JoinWriter& writer,
+                const io::ProgressDisplay& display, JoinStats& stats) {
+  constexpr std::size_t chunk_size = 1 << 20;
+  // Rows come in the left file's order, and then the unmatched ones in the right file's.
+  const bool ends_with_right = kind == JoinKind::right || kind == JoinKind::full;
+  io::Progress progress{"Joining", stats.left_rows + (ends_with_right ? stats.right_rows : 0),
+                        display};
+  Stopwatch watch;
+  const auto write = [&](const Matches& chunk) {
+    const Mapping<RowId> left{queue, chunk.probe_rows};
+    const Mapping<RowId> right{queue, chunk.build_rows};
     stats.join_seconds += watch.lap();
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-      writer.write_row(pairs.left[i], pairs.right[i]);
-      progress.update(pairs.left[i]);
+    for (std::size_t i = 0; i < left.size(); ++i) {
+      writer.write_row(left[i], right.size() != 0 ? right[i] : no_row);
+      progress.update(left[i] != no_row ? left[i] : stats.left_rows + right[i]);
     }
-    stats.joined_rows += pairs.size();
     stats.write_seconds += watch.lap();
-  }
+  };
+  stats.joined_rows = join(queue, keys.left.view(), keys.right.view(), write,
+                           {.kind = kind, .ordered = true, .chunk_size = chunk_size})
+                          .size;
+  stats.join_seconds += watch.lap();
 }
 
 }  // namespace
 
-void run(const JoinOptions& options) {
+void run(const FileJoinOptions& options) {
   // What can fail at once comes before the reading, which can be long. The driver loads first, or
   // its signal handlers would displace those that clean up the output.
   Queue queue = open_queue(options.device);
@@ -77,18 +96,15 @@ void run(const JoinOptions& options) {
   stats.key_encoding = keys.encoding;
   stats.key_seconds = watch.lap();
 
-  DeviceJoin join{queue, keys};
-  if (options.count_only) stats.joined_rows = join.count();
-  stats.join_seconds = watch.lap();
-
   if (options.count_only) {
+    count_rows(queue, keys, options.kind, stats);
     output.write(std::to_string(stats.joined_rows) + '\n');
   } else {
     io::CsvWriter csv{output, options.escape_formulas};
-    JoinWriter writer{csv, left, right, options.shared_keys};
+    JoinWriter writer{csv, left, right, options};
     if (options.has_header) writer.write_header();
     // Rows that scroll by are progress enough, and a progress line would garble them.
-    write_rows(join, writer,
+    write_rows(queue, keys, options.kind, writer,
                output.is_terminal() ? io::ProgressDisplay{} : io::ProgressDisplay::terminal(),
                stats);
   }

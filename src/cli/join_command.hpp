@@ -5,6 +5,6 @@
 namespace clrt::cli {
 
 /// `clrt join`: the inner join of two CSV files.
-void run(const JoinOptions& options);
+void run(const FileJoinOptions& options);
 
 }  // namespace clrt::cli

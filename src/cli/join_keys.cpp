@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <limits>
 #include <utility>
 
 #include "cli/key_dictionary.hpp"
@@ -11,8 +10,6 @@
 
 namespace clrt::cli {
 namespace {
-
-constexpr std::size_t most_rows = std::numeric_limits<RowId>::max() - 1;
 
 /// Takes only the one way to write each integer, so that equal values mean equal text.
 std::optional<std::int64_t> plain_integer(std::string_view text) {
@@ -30,13 +27,12 @@ template <class Value, class Encode>
 std::optional<KeyColumn> encode_column(const KeyedTable& side, const KeyRules& rules,
                                        std::vector<RowId>* strays, Encode encode) {
   const std::size_t row_count = side.table.row_count();
-  if (row_count > most_rows) {
-    throw io::FileError(side.table.name(), "has more than " + std::to_string(most_rows) + " rows");
+  if (row_count > max_rows) {
+    throw io::FileError(side.table.name(), "has more than " + std::to_string(max_rows) + " rows");
   }
-  std::vector<RowId> rows;
-  std::vector<Value> values;
-  rows.reserve(row_count);
-  values.reserve(row_count);
+  std::vector<Value> values(row_count);
+  std::vector<std::uint8_t> validity(row_count / 8 + 1);
+  std::size_t valid_rows = 0;
 
   KeyReader reader{side, rules};
   io::Progress progress{"Preparing the keys of " + side.table.name(), row_count};
@@ -45,15 +41,17 @@ std::optional<KeyColumn> encode_column(const KeyedTable& side, const KeyRules& r
     const auto key = reader.key(row);
     if (!key) continue;
     if (const auto value = encode(*key)) {
-      rows.push_back(row);
-      values.push_back(static_cast<Value>(*value));
+      values[row] = static_cast<Value>(*value);
+      validity[row / 8] |= static_cast<std::uint8_t>(1U << row % 8);
+      ++valid_rows;
     } else if (strays != nullptr) {
       strays->push_back(row);
     } else {
       return std::nullopt;
     }
   }
-  return KeyColumn{std::move(rows), std::move(values)};
+  if (valid_rows == row_count) validity.clear();
+  return KeyColumn{std::move(values), std::move(validity)};
 }
 
 bool fits_32_bits(const KeyColumn& column) {
@@ -94,6 +92,11 @@ JoinKeys dictionary_keys(const KeyedTable& left, const KeyedTable& right, const 
 }
 
 }  // namespace
+
+HostColumn KeyColumn::view() const {
+  const HostValidity bits{validity.empty() ? nullptr : validity.data()};
+  return std::visit([&](const auto& numbers) { return HostColumn{numbers, bits}; }, values);
+}
 
 JoinKeys prepare_keys(const KeyedTable& left, const KeyedTable& right, const KeyRules& rules) {
   if (auto keys = integer_keys(left, right, rules)) return std::move(*keys);

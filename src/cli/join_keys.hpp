@@ -6,14 +6,17 @@
 #include <vector>
 
 #include "cli/key_reader.hpp"
-#include "clrt/join/lookup_table.hpp"
+#include "clrt/join/host_keys.hpp"
 
 namespace clrt::cli {
 
-/// The rows of one table that might match, in order, and the key of each.
+/// A key for each row of one table. Rows that cannot match are null.
 struct KeyColumn {
-  std::vector<RowId> rows;
   std::variant<std::vector<std::int32_t>, std::vector<std::int64_t>> values;
+  /// A bit for each row, or nothing if none is null.
+  std::vector<std::uint8_t> validity;
+
+  HostColumn view() const;
 };
 
 struct JoinKeys {

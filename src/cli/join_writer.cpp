@@ -43,10 +43,16 @@ std::vector<std::string> JoinWriter::Part::names() const {
 }
 
 JoinWriter::JoinWriter(io::CsvWriter& csv, const KeyedTable& left, const KeyedTable& right,
-                       bool shared_keys)
+                       const FileJoinOptions& options)
     : csv_(csv),
       left_(left.table, {}),
-      right_(right.table, shared_keys ? right.key_columns : std::vector<std::size_t>{}) {}
+      right_(right.table, options.shared_keys ? right.key_columns : std::vector<std::size_t>{}),
+      shared_with_(left.table.column_count()) {
+  if (options.kind == JoinKind::semi || options.kind == JoinKind::anti) right_.shown.clear();
+  for (std::size_t key = 0; options.shared_keys && key < left.key_columns.size(); ++key) {
+    shared_with_[left.key_columns[key]] = right.key_columns[key];
+  }
+}
 
 void JoinWriter::write_header() {
   const std::vector<std::string> left_names = left_.names();
@@ -55,13 +61,29 @@ void JoinWriter::write_header() {
   csv_.end_row();
 }
 
-void JoinWriter::write_row(std::size_t left_row, std::size_t right_row) {
-  write_cells(left_, left_row);
+void JoinWriter::write_row(RowId left_row, RowId right_row) {
+  if (left_row == no_row) {
+    write_shared_keys(right_row);
+  } else {
+    write_cells(left_, left_row);
+  }
   write_cells(right_, right_row);
   csv_.end_row();
 }
 
-void JoinWriter::write_cells(const Part& part, std::size_t row) {
+void JoinWriter::write_shared_keys(RowId right_row) {
+  for (const auto& column : shared_with_) {
+    csv_.write_cell(column ? right_.table.cell(right_row, *column) : "");
+  }
+}
+
+void JoinWriter::write_cells(const Part& part, RowId row) {
+  if (row == no_row) {
+    for (const bool shown : part.shown) {
+      if (shown) csv_.write_cell("");
+    }
+    return;
+  }
   io::CellCursor cells = part.table.row(row);
   for (const bool shown : part.shown) {
     const std::string_view cell = cells.next();

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/key_reader.hpp"
+#include "cli/options.hpp"
 #include "io/csv_writer.hpp"
 
 namespace clrt::cli {
@@ -12,12 +14,14 @@ namespace clrt::cli {
 /// Writes joined rows: the left table's columns, and then the right one's.
 class JoinWriter {
  public:
-  /// With `shared_keys`, the right table's key columns are left out.
-  JoinWriter(io::CsvWriter& csv, const KeyedTable& left, const KeyedTable& right, bool shared_keys);
+  /// With shared keys, the right table's key columns are left out; in semi and anti joins, all are.
+  JoinWriter(io::CsvWriter& csv, const KeyedTable& left, const KeyedTable& right,
+             const FileJoinOptions& options);
 
   /// A right name that is taken gains "_right".
   void write_header();
-  void write_row(std::size_t left_row, std::size_t right_row);
+  /// `no_row` gives empty cells, except that shared keys then come from the right row.
+  void write_row(RowId left_row, RowId right_row);
 
  private:
   /// The columns that one table gives to the output.
@@ -29,11 +33,14 @@ class JoinWriter {
     std::vector<std::string> names() const;
   };
 
-  void write_cells(const Part& part, std::size_t row);
+  void write_cells(const Part& part, RowId row);
+  void write_shared_keys(RowId right_row);
 
   io::CsvWriter& csv_;
   Part left_;
   Part right_;
+  /// For each left column, the right one that it stands for too.
+  std::vector<std::optional<std::size_t>> shared_with_;
 };
 
 }  // namespace clrt::cli

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 #include <string>
 #include <utility>
 
@@ -17,7 +16,6 @@ namespace clrt::cli {
 namespace {
 
 constexpr Loosening loosest{.trim = true, .ignore_case = true, .number = true};
-constexpr RowId no_row = std::numeric_limits<RowId>::max();
 
 struct Remedy {
   bool Loosening::*setting;

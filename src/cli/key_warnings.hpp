@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/key_reader.hpp"
-#include "clrt/join/lookup_table.hpp"
+#include "clrt/primitives/column.hpp"
 
 namespace clrt::cli {
 

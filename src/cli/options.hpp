@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/key_rules.hpp"
+#include "clrt/join/matches.hpp"
 
 namespace clrt::cli {
 
@@ -25,9 +26,10 @@ struct JoinInput {
   std::vector<std::string> key_columns;
 };
 
-struct JoinOptions {
+struct FileJoinOptions {
   JoinInput left;
   JoinInput right;
+  JoinKind kind = JoinKind::inner;
   /// The keys were named once for both files, so the output holds them once.
   bool shared_keys = false;
   bool has_header = true;
@@ -61,6 +63,6 @@ struct Information {
   std::string text;
 };
 
-using Command = std::variant<Information, DevicesOptions, JoinOptions, SystemOptions>;
+using Command = std::variant<Information, DevicesOptions, FileJoinOptions, SystemOptions>;
 
 }  // namespace clrt::cli

@@ -45,6 +45,20 @@ TEST_F(Keys, SeveralColumnsDoNotRunTogether) {
   EXPECT_EQ(join("a,b\nxy,z\nx,yz\n", "b,a,c\nyz,x,1\n", "--on a,b"), prints("a,b,c\nx,yz,1\n"));
 }
 
+TEST_F(Keys, AnUnmatchedRightRowKeepsItsKey) {
+  const std::string left = "a,j,k\nx,1,2\ny,,2\n";
+  const std::string right = "k,b,j\n9,p,8\n2,q,1\nNA,r,7\n";
+  EXPECT_EQ(join(left, right, "--on k,j --null NA --how full"),
+            prints("a,j,k,b\nx,1,2,q\ny,,2,\n,8,9,p\n,7,NA,r\n"));
+  EXPECT_EQ(join(left, right, "--left-on j --right-on j --how right"),
+            prints("a,j,k,k_right,b,j_right\nx,1,2,2,q,1\n,,,9,p,8\n,,,NA,r,7\n"));
+}
+
+TEST_F(Keys, AFileWithNoRowsMatchesNothing) {
+  EXPECT_EQ(join("k,a\n1,x\n", "k,b\n", "--on k --how anti"), prints("k,a\n1,x\n"));
+  EXPECT_EQ(join("k,a\n", "k,b\n1,y\n", "--on k --how full"), prints("k,a,b\n1,,y\n"));
+}
+
 TEST_F(Keys, AQuotedNameMayHoldAComma) {
   const std::string file = "\"a,b\",c\n1,2\n";
   EXPECT_EQ(join(file, file, "--on '\"a,b\"' --on c"), prints(file));

@@ -1,6 +1,5 @@
 // Random tables, joined by the tool and by the plainest code that gives the answer.
 #include <algorithm>
-#include <map>
 
 #include "io/reference_csv.hpp"
 #include "tool_test.hpp"
@@ -11,20 +10,37 @@ namespace {
 using Reference = ToolTest;
 
 /// Both tables start with a header, and their first `key_width` columns are the key.
-Rows reference_join(const Rows& left, const Rows& right, std::ptrdiff_t key_width) {
+Rows reference_join(const Rows& left, const Rows& right, std::ptrdiff_t key_width,
+                    const std::string& how) {
   const auto key_of = [&](const Row& row) { return Row(row.begin(), row.begin() + key_width); };
   const auto joined = [&](Row row, const Row& other) {
     row.insert(row.end(), other.begin() + key_width, other.end());
     return row;
   };
-  std::map<Row, Rows> right_by_key;
-  for (std::size_t i = 1; i < right.size(); ++i) right_by_key[key_of(right[i])].push_back(right[i]);
+  const auto match = [&](const Row& one, const Row& other) {
+    return std::equal(one.begin(), one.begin() + key_width, other.begin()) &&
+           std::count(one.begin(), one.begin() + key_width, "") == 0;
+  };
+  const bool filters = how == "semi" || how == "anti";
 
-  Rows result{joined(left[0], right[0])};
+  Rows result{filters ? left[0] : joined(left[0], right[0])};
+  std::vector<bool> right_matched(right.size());
   for (std::size_t i = 1; i < left.size(); ++i) {
-    const Row key = key_of(left[i]);
-    if (std::count(key.begin(), key.end(), "") > 0) continue;
-    for (const Row& match : right_by_key[key]) result.push_back(joined(left[i], match));
+    bool matched = false;
+    for (std::size_t j = 1; j < right.size(); ++j) {
+      if (!match(left[i], right[j])) continue;
+      right_matched[j] = matched = true;
+      if (!filters) result.push_back(joined(left[i], right[j]));
+    }
+    if (how == (matched ? "semi" : "anti")) result.push_back(left[i]);
+    if (!matched && (how == "left" || how == "full")) {
+      result.push_back(joined(left[i], Row(right[0].size())));
+    }
+  }
+  for (std::size_t j = 1; j < right.size() && (how == "right" || how == "full"); ++j) {
+    Row blank = key_of(right[j]);
+    blank.resize(left[0].size());
+    if (!right_matched[j]) result.push_back(joined(blank, right[j]));
   }
   return result;
 }
@@ -47,22 +63,29 @@ TEST_F(Reference, RandomTablesAgree) {
   struct Case {
     const Row& left_keys;
     const Row& right_keys;
+    std::string how;
     bool two_keys = false;
   };
   std::mt19937 random{5};
-  for (const auto& [left_keys, right_keys, two_keys] :
-       {Case{narrow, narrow}, Case{wide, wide}, Case{wide, narrow}, Case{numbers, narrow},
-        Case{narrow, numbers}, Case{text, text}, Case{narrow, narrow, true},
-        Case{text, text, true}}) {
+  for (const auto& [left_keys, right_keys, how, two_keys] :
+       {Case{narrow, narrow, "inner"}, Case{wide, wide, "semi"}, Case{wide, narrow, "right"},
+        Case{numbers, narrow, "full"}, Case{numbers, narrow, "anti"}, Case{narrow, numbers, "left"},
+        Case{text, text, "inner"}, Case{narrow, narrow, "inner", true},
+        Case{text, text, "full", true}}) {
     const Rows left =
         random_table(random, two_keys ? Row{"k", "j", "a"} : Row{"k", "a"}, left_keys);
     const Rows right =
         random_table(random, two_keys ? Row{"k", "j", "b"} : Row{"k", "b"}, right_keys);
     const std::string left_text = to_csv(left, random_style(random));
     const std::string right_text = to_csv(right, random_style(random));
-    const Outcome outcome = join(left_text, right_text, two_keys ? "--on k,j" : "--on k");
+    const std::string options = (two_keys ? "--on k,j --how " : "--on k --how ") + how;
+    const Rows expected = reference_join(left, right, two_keys ? 2 : 1, how);
+    const Outcome outcome = join(left_text, right_text, options);
     ASSERT_EQ(outcome.status, 0) << outcome;
-    ASSERT_EQ(outcome.out, to_csv(reference_join(left, right, two_keys ? 2 : 1)));
+    ASSERT_EQ(outcome.out, to_csv(expected)) << how;
+    ASSERT_EQ(shell("clrt join l.csv r.csv --count " + options).out,
+              std::to_string(expected.size() - 1) + '\n')
+        << how;
   }
 }
 

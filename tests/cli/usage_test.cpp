@@ -28,6 +28,7 @@ TEST_F(Usage, AWrongCommandLineExitsWith2AndNamesTheFault) {
       {"join a b --on k --no-header", "a number from 1, not 'k'"},
       {"join a b --on 0 --no-header", "a number from 1, not '0'"},
       {"join a b --on k --key-type date", "--key-type"},
+      {"join a b --on k --how outer", "--how takes inner, left, right, full, semi or anti"},
       {"join a b --on k --delimiter ab", "--delimiter takes"},
       {"join - - --on k", "only one"},
       {"solve", "MATRIX"},
