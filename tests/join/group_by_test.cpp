@@ -130,7 +130,14 @@ TEST_P(GroupByTest, NullsAreKeysLikeAnyOther) {
 
   std::vector<std::pair<std::optional<std::uint64_t>, std::optional<std::string>>> both;
   for (std::size_t row = 0; row < size; ++row) both.emplace_back(numbers[row], words[row]);
-  check_groups(GroupBy{queue, {upload_cells(queue, numbers), upload_cells(queue, words)}}, both);
+  const Keys keys{upload_cells(queue, numbers), upload_cells(queue, words)};
+  const Members members = check_groups(GroupBy{queue, keys}, both);
+  EXPECT_EQ(check_groups(GroupBy{queue, keys}, both), members) << "the order of groups changed";
+
+  for (const std::size_t nulls : {0, 1, 100}) {
+    const Cells<std::string> only_nulls(nulls);
+    check_groups(GroupBy{queue, upload_cells(queue, only_nulls)}, only_nulls);
+  }
 }
 
 TEST_P(GroupByTest, OrdersNanAboveAllAndNegativeZeroBelowZero) {
