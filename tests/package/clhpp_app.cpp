@@ -1,7 +1,7 @@
 // An app that configures CLHPP unlike libclrt: for OpenCL 3.0, and with exceptions. Unoptimised,
 // its inline functions become symbols, and the linker keeps the first of each name that it sees.
 #define CL_HPP_TARGET_OPENCL_VERSION 300
-#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_MINIMUM_OPENCL_VERSION 110
 #define CL_HPP_ENABLE_EXCEPTIONS
 
 #include <CL/opencl.hpp>
