@@ -1,14 +1,32 @@
-# A shared libclrt exports what the public headers declare, and nothing else. Every source file sees
-# those declarations first, marked as visible, so the headers need no export macro.
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
-  ${PROJECT_SOURCE_DIR}/include/*.h ${PROJECT_SOURCE_DIR}/include/*.hpp)
-list(TRANSFORM headers REPLACE ".+" "#include \"\\0\"\n")
-string(CONCAT includes ${headers})
-file(CONFIGURE OUTPUT public_api.h
-  CONTENT "#pragma GCC visibility push(default)\n${includes}#pragma GCC visibility pop\n")
+# A shared libclrt exports the functions and classes of the public headers, and hides the rest, the
+# standard library's templates too. The linker gets a list of their names, so the headers need no
+# export macro. A class that they name but do not define is not on it.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+set(declarations "")
+foreach(header IN LISTS headers)
+  file(READ ${header} text)
+  string(REGEX REPLACE "//[^\n]*" "" text "${text}")
+  string(REGEX REPLACE "\n  friend " "\n" text "${text}")
+  string(REGEX REPLACE "\n [^\n]*" "" text "${text}")  # leaves the lines at namespace scope
+  string(APPEND declarations "${text}")
+endforeach()
 
-set(version_script ${CMAKE_CURRENT_LIST_DIR}/exports.map)
-set_target_properties(clrt PROPERTIES
-  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON LINK_DEPENDS ${version_script})
-target_compile_options(clrt PRIVATE "SHELL:-include \"${CMAKE_CURRENT_BINARY_DIR}/public_api.h\"")
+string(REGEX MATCHALL "[a-z_0-9]+\\(|(class|struct) [^;{:\n,>]+ [:{]" names "${declarations}")
+list(TRANSFORM names REPLACE "^(class|struct) (\\[\\[[a-z]+]] )?|( final)? ?[(:{]$" "")
+list(FILTER names INCLUDE REGEX "^[A-Za-z_0-9]+$")
+list(REMOVE_DUPLICATES names)
+set(patterns "clrt_*;\n_ZN4clrt[a-z]*;\n")  # the C API, and operators
+
+foreach(name IN LISTS names)
+  string(LENGTH ${name} length)
+  # Plain, const and reference-qualified functions; type information and vtables.
+  foreach(kind N NK N[RO] NK[RO] T[ISV]N)
+    string(APPEND patterns "_Z${kind}4clrt${length}${name}*; _Z${kind}4clrt6detail${length}${name}*;\n")
+  endforeach()
+endforeach()
+set(version_script ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+file(CONFIGURE OUTPUT ${version_script} CONTENT "{\nglobal:\n${patterns}local: *;\n};\n")
+
+set_target_properties(clrt PROPERTIES VISIBILITY_INLINES_HIDDEN ON LINK_DEPENDS ${version_script})
 target_link_options(clrt PRIVATE LINKER:--version-script=${version_script})

@@ -21,7 +21,7 @@ DeviceType type_of(const cl::Device& device) {
   return (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceType::cpu : DeviceType::other;
 }
 
-Device describe(const cl::Platform& platform, const cl::Device& device, std::size_t index) {
+Device device_of(const cl::Platform& platform, const cl::Device& device, std::size_t index) {
   cl_bool unified = CL_FALSE;
   detail::check(device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified), operation);
   return {.index = index,
@@ -53,7 +53,7 @@ std::vector<Device> devices() {
     if (platform.getDevices(CL_DEVICE_TYPE_ALL, &listed) != CL_SUCCESS) continue;
     for (const cl::Device& device : listed) {
       if (query<CL_DEVICE_AVAILABLE>(device, operation) == CL_TRUE) {
-        found.push_back(describe(platform, device, found.size()));
+        found.push_back(device_of(platform, device, found.size()));
       }
     }
   }
@@ -71,7 +71,7 @@ Device detail::describe_adopted(cl_context context, cl_device_id device) {
   for (const cl::Device& own : held) {
     if (device != nullptr && own() != device) continue;
     const cl::Platform platform{query_as<cl_platform_id>(own, CL_DEVICE_PLATFORM, adopt)};
-    return describe(platform, own, SIZE_MAX);
+    return device_of(platform, own, SIZE_MAX);
   }
   throw InvalidArgument(adopt, "the device is not one of its own");
 }
