@@ -25,7 +25,7 @@ GROUP_KERNEL void build_slices(global const Key* restrict sorted,
 
   uint faults = 0;
   for (uint turn = 0; turn < task.turns; ++turn) {
-    Walk walk = start_walk(task, turn, runs, shape, lists, &scratch);
+    Walk walk = start_walk(task, turn, runs, lists, &scratch);
     while (walk.taken < walk.size) {
       uint places[BATCH];
       Key keys[BATCH];
@@ -33,13 +33,8 @@ GROUP_KERNEL void build_slices(global const Key* restrict sorted,
       const uint present = next_batch(&walk, places);
       load_keys(sorted, places, present, keys);
       load_rows(origins, places, present, rows);
-      UNROLL
-      for (uint i = 0; i < BATCH; ++i) {
-        if (faults == 0 && (present >> i & 1)) {
-          faults = insert(reach, shape_in_reach(shape, task.slice), keys[i], rows[i],
-                          column + column_offset);
-        }
-      }
+      faults |= insert_batch(reach, shape_in_reach(shape, task.slice), keys, rows,
+                             faults == 0 ? popcount(present) : 0, column + column_offset);
     }
   }
   if (faults != 0) atomic_and(status, ~faults);

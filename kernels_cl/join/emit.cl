@@ -14,11 +14,12 @@ GROUP_KERNEL void count_pairs(global const uint* restrict found, ulong size, uin
   if (item() == 0) tile_pairs[get_group_id(0)] = (uint)total;
 }
 
-// Each group writes one tile's pairs, from `tile_starts`, which is null if every row makes a pair.
-// If the tiles are PARTITIONED, `origins` undoes that.
+// Each group writes one tile's pairs: from `tile_starts`; or where it reserves room in `pairs`; or,
+// if both are null since every row makes a pair, at the rows' own places. If the tiles are
+// PARTITIONED, `origins` undoes that.
 GROUP_KERNEL void emit_pairs(global const uint* found, ulong size,
                              global const ushort* restrict origins, uint keep,
-                             global const ulong* restrict tile_starts, OUTPUT) {
+                             global const ulong* restrict tile_starts, global uint* pairs, OUTPUT) {
   local Scratch scratch;
   const ulong first = get_group_id(0) * TILE;
   const uint length = piece_length(first, size, TILE);
@@ -45,6 +46,7 @@ GROUP_KERNEL void emit_pairs(global const uint* found, ulong size,
 #endif
 
   ulong total;
-  const uint cursor = tile_start + pairs_before_warp(row, length, keep, &total, &scratch);
+  uint cursor = pairs_before_warp(row, length, keep, &total, &scratch);
+  cursor += reserve_pairs(pairs, (uint)total, &scratch) + (pairs ? 0 : tile_start);
   write_pairs(row, length, keep, cursor, THE_OUTPUT, &scratch);
 }

@@ -15,6 +15,12 @@
   global const ELEMENT(bytes)*restrict name, ulong name##_offset, global const char *name##_text, \
       ulong name##_text_offset, ulong name##_text_size, VALIDITY(name##_validity)
 
+// Unlike the table's hash, this mixes into the low bits too, so it can be chained.
+ulong stir(ulong value) {
+  value = clrt_hash64(value);
+  return value ^ value >> 32;
+}
+
 #if STRINGS
 
 typedef String Value;
@@ -33,8 +39,8 @@ ulong word_at(String string, ulong first) {
 }
 
 ulong digest_of(String string) {
-  ulong digest = clrt_hash64(string.size);
-  for (ulong i = 0; i < string.size; i += 8) digest = clrt_hash64(digest ^ word_at(string, i));
+  ulong digest = stir(string.size);
+  for (ulong i = 0; i < string.size; i += 8) digest = stir(digest ^ word_at(string, i));
   return digest;
 }
 
@@ -80,7 +86,7 @@ GROUP_KERNEL void fingerprint_column(COLUMN(keys, VALUE_BYTES), ulong size, uint
   for (ulong row = first_row(); row < end_row(size); row += GROUP_SIZE) {
     const ulong digest =
         IS_VALID(keys_validity, row) ? digest_of(VALUE_AT(keys, row)) : null_digest;
-    codes[row] = clrt_hash64((column != 0 ? codes[row] : 0) + digest + column) & mask;
+    codes[row] = stir((column != 0 ? codes[row] : 0) + digest + column) & mask;
   }
 }
 

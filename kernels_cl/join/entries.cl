@@ -3,12 +3,12 @@
 #include "clrt/primitives/rows.cl"
 
 // Writes the number of build rows in each entry, and `if_missing` for NO_ROW. Entries past `count`
-// are not there, and get 0. `begins` gets the place of each one's first row; it may be `entries`
-// itself. `count` and `begins` may be null.
+// are not there, and get 0. `begins` gets the place of each one's first row. Either output may be
+// `entries` itself, and `count` and `begins` may be null.
 GROUP_KERNEL void measure_entries(global const uint* entries, ulong entries_offset,
                                   ulong entries_size, global const ulong* count, ulong count_offset,
                                   global const uint* restrict offsets, uint if_missing,
-                                  global uint* restrict sizes, global uint* begins) {
+                                  global uint* sizes, global uint* begins) {
   const ulong present = count ? count[count_offset] : entries_size;
   for (ulong i = first_row(); i < end_row(entries_size); i += GROUP_SIZE) {
     const uint entry = i < present ? entries[entries_offset + i] : NO_ROW;

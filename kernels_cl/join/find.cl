@@ -21,13 +21,13 @@ void find_batch(TABLE const uint4* restrict table, Shape shape, const Key keys[B
 
 // Goes on from the home `bucket`, which settles about nine searches in ten.
 uint finish_search(TABLE const uint4* restrict table, Shape shape, Search search, uint4 bucket) {
-  for (uint place = search.home;;) {
-    const uint row = clrt_row_in(bucket, search.hashed, KEY_BYTES);
-    if (row != NO_ROW || clrt_has_room(bucket, KEY_BYTES)) return row;
+  uint place = search.home;
+  while (!clrt_ends_search(bucket, search.hashed, KEY_BYTES)) {
     place = clrt_next_place(place, shape.slice_size);
-    if (place == search.home) return NO_ROW;
     bucket = table[search.first + place];
+    if (place == search.home) break;  // the slice is full
   }
+  return clrt_row_in(bucket, search.hashed, KEY_BYTES);
 }
 
 void find_batch(TABLE const uint4* restrict table, Shape shape, const Key keys[BATCH], uint present,
@@ -51,7 +51,7 @@ uint load_batch(global const Key* keys, uint first, uint end, Key batch[BATCH]) 
   UNROLL
   for (uint i = 0; i < BATCH; ++i) {
     const uint place = first + i * WARP_SIZE;
-    batch[i] = place < end ? keys[place] : 0;
+    batch[i] = place < end ? load_key_once(keys + place) : 0;
     present |= (uint)(place < end) << i;
   }
   return present;

@@ -4,17 +4,16 @@
 
 #define CLRT_NO_ROW 0xffffffffu
 
-// The finalisers of MurmurHash3, which Austin Appleby placed in the public domain.
+// Bijections whose top bits depend on every bit of the key: MurmurHash3's finalisers, which Austin
+// Appleby placed in the public domain, less the last step, which serves the low bits.
 uint clrt_hash32(uint key) {
   key = (key ^ key >> 16) * 0x85ebca6bu;
-  key = (key ^ key >> 13) * 0xc2b2ae35u;
-  return key ^ key >> 16;
+  return (key ^ key >> 13) * 0xc2b2ae35u;
 }
 
 ulong clrt_hash64(ulong key) {
-  key = (key ^ key >> 33) * 0xff51afd7ed558ccdul;
-  key = (key ^ key >> 33) * 0xc4ceb9fe1a85ec53ul;
-  return key ^ key >> 33;
+  key = (key ^ key >> 32) * 0xff51afd7ed558ccdul;
+  return (key ^ key >> 32) * 0xc4ceb9fe1a85ec53ul;
 }
 
 // A hash's top 32 bits are a fraction that picks the slice; what is left of it picks the bucket.
@@ -29,8 +28,10 @@ uint clrt_row_in(uint4 bucket, ulong hashed, uint key_bytes) {
   return bucket.x == (uint)hashed ? bucket.y : bucket.z == (uint)hashed ? bucket.w : CLRT_NO_ROW;
 }
 
-bool clrt_has_room(uint4 bucket, uint key_bytes) {
-  return (key_bytes == 8 ? bucket.y : bucket.w) == CLRT_NO_ROW;
+// Whether the bucket holds the key, or has the room in which the key would have been put.
+bool clrt_ends_search(uint4 bucket, ulong hashed, uint key_bytes) {
+  if (key_bytes == 8) return (upsample(bucket.z, bucket.x) == hashed) | (bucket.y == CLRT_NO_ROW);
+  return (bucket.x == (uint)hashed) | (bucket.z == (uint)hashed) | (bucket.w == CLRT_NO_ROW);
 }
 
 #endif

@@ -1,4 +1,4 @@
-// Adds one key to a table that other work-items are filling too.
+// Adds BATCH keys to a table that other work-items are filling too.
 #ifndef CLRT_JOIN_INSERT_CL
 #define CLRT_JOIN_INSERT_CL
 
@@ -9,12 +9,18 @@
 
 #if DIRECT
 
-// Returns the bits of the status that this key disproves.
-uint insert(TABLE uint4* table, Shape shape, Key key, uint row, global const Key* column) {
-  TABLE uint* slot = (TABLE uint*)table + slot_of(shape, key);
-  const uint owner = ALONE ? *slot : atomic_xchg(slot, row);
-  if (ALONE) *slot = row;
-  return owner == NO_ROW ? 0 : NO_REPEATS;
+// Inserts the first `count` keys, and returns the bits of the status that they disprove.
+uint insert_batch(TABLE uint4* table, Shape shape, Key keys[BATCH], uint rows[BATCH], uint count,
+                  global const Key* column) {
+  uint owners = NO_ROW;
+  UNROLL
+  for (uint i = 0; i < BATCH; ++i) {
+    if (i >= count) break;
+    TABLE uint* slot = (TABLE uint*)table + slot_of(shape, keys[i]);
+    owners &= ALONE ? *slot : atomic_xchg(slot, rows[i]);
+    if (ALONE) *slot = rows[i];
+  }
+  return owners == NO_ROW ? 0 : NO_REPEATS;
 }
 
 #else
@@ -32,26 +38,38 @@ ulong claim(TABLE ulong* slot, ulong claimant) {
   return owner;
 }
 
+// Each turn tries one slot. A work-item that has placed a key starts on its next one at once, so a
+// warp takes as many turns as its unluckiest lane needs in all, and not for each key.
+//
 // A slot is claimed with its row and the low half of its hash. The high half of a 64-bit hash
 // follows later and is not safe to read yet, so equal low halves are settled by the keys in the
 // original `column`.
-uint insert(TABLE uint4* table, Shape shape, Key key, uint row, global const Key* column) {
-  const Search search = search_for(shape, key);
-  uint place = search.home;
-  do {
-    TABLE ulong* bucket = (TABLE ulong*)(table + search.first + place);
-    for (uint slot = 0; slot < SLOTS_IN_BUCKET; ++slot) {
-      const ulong owner = claim(bucket + slot, upsample(row, (uint)search.hashed));
-      if (owner == EMPTY) {
-        if (KEY_BYTES == 8) bucket[1] = high_half(search.hashed);
-        return 0;
+uint insert_batch(TABLE uint4* table, Shape shape, Key keys[BATCH], uint rows[BATCH], uint count,
+                  global const Key* column) {
+  const uint slots = SLOTS_IN_BUCKET * shape.slice_size;
+  Search search = search_for(shape, keys[0]);
+  uint slot = SLOTS_IN_BUCKET * search.home;
+  while (count != 0) {
+    TABLE ulong* words = (TABLE ulong*)(table + search.first) + (ulong)slot * (KEY_BYTES / 4);
+    const ulong owner = claim(words, upsample(rows[0], (uint)search.hashed));
+    if (owner == EMPTY) {
+      if (KEY_BYTES == 8) words[1] = high_half(search.hashed);
+      UNROLL
+      for (uint i = 1; i < BATCH; ++i) {
+        keys[i - 1] = keys[i];
+        rows[i - 1] = rows[i];
       }
+      --count;
+      search = search_for(shape, keys[0]);
+      slot = SLOTS_IN_BUCKET * search.home;
+    } else {
       const bool same_half = (uint)owner == (uint)search.hashed;
-      if (same_half && (KEY_BYTES == 4 || column[owner >> 32] == key)) return NO_REPEATS;
+      if (same_half && (KEY_BYTES == 4 || column[owner >> 32] == keys[0])) return NO_REPEATS;
+      slot = clrt_next_place(slot, slots);
+      if (slot == SLOTS_IN_BUCKET * search.home) return ALL_FIT;
     }
-    place = clrt_next_place(place, shape.slice_size);
-  } while (place != search.home);
-  return ALL_FIT;
+  }
+  return 0;
 }
 
 #endif

@@ -23,8 +23,7 @@ GROUP_KERNEL void look_up_tails(global const Key* keys, ulong keys_offset, ulong
   }
 }
 
-// The whole probe, for pairs that need no order. Each group looks up one tile, and reserves room
-// for its pairs with one atomic.
+// The whole probe, for pairs that need no order. Each group looks up one tile.
 GROUP_KERNEL void probe_in_one_pass(global const Key* restrict keys, ulong keys_offset,
                                     ulong keys_size, global const uint4* restrict table,
                                     Shape shape, uint keep, global uint* pairs, OUTPUT) {
@@ -43,6 +42,6 @@ GROUP_KERNEL void probe_in_one_pass(global const Key* restrict keys, ulong keys_
 
   ulong total;
   uint cursor = pairs_before_warp(row, length, keep, &total, &scratch);
-  cursor += (uint)group_broadcast(item() == 0 ? atomic_add(pairs, (uint)total) : 0, &scratch);
+  cursor += reserve_pairs(pairs, (uint)total, &scratch);
   write_pairs(row, length, keep, cursor, THE_OUTPUT, &scratch);
 }

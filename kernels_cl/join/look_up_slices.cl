@@ -20,7 +20,7 @@ GROUP_KERNEL void look_up_slices(global const Key* sorted, global const uint* re
 #endif
 
   for (uint turn = 0; turn < task.turns; ++turn) {
-    Walk walk = start_walk(task, turn, runs, shape, lists, &scratch);
+    Walk walk = start_walk(task, turn, runs, lists, &scratch);
     while (walk.taken < walk.size) {
       uint places[BATCH];
       Key keys[BATCH];

@@ -44,8 +44,9 @@ uint clrt_find_entry(global const clrt_table_header* header, ulong key) {
   uint place = clrt_place_in_slice(fraction, header->slices, header->slice_size);
   for (uint step = 0; step < header->slice_size; ++step) {
     const uint4 bucket = table[place];
-    const uint entry = clrt_row_in(bucket, hashed, header->key_bytes);
-    if (entry != CLRT_NO_ROW || clrt_has_room(bucket, header->key_bytes)) return entry;
+    if (clrt_ends_search(bucket, hashed, header->key_bytes)) {
+      return clrt_row_in(bucket, hashed, header->key_bytes);
+    }
     place = clrt_next_place(place, header->slice_size);
   }
   return CLRT_NO_ROW;

@@ -2,6 +2,8 @@
 #ifndef CLRT_JOIN_OUTPUT_CL
 #define CLRT_JOIN_OUTPUT_CL
 
+#include "clrt/primitives/memory.cl"
+
 typedef struct {
   global uint* probe_rows;
   global uint* build_rows;
@@ -15,8 +17,8 @@ typedef struct {
 #define THE_OUTPUT ((Output){probe_rows + probe_rows_offset, build_rows + build_rows_offset, room})
 
 void write_pair(Output output, ulong pair, uint probe_row, uint build_row) {
-  if (output.probe_rows && pair < output.room) output.probe_rows[pair] = probe_row;
-  if (output.build_rows && pair < output.room) output.build_rows[pair] = build_row;
+  if (output.probe_rows && pair < output.room) store_once(output.probe_rows + pair, probe_row);
+  if (output.build_rows && pair < output.room) store_once(output.build_rows + pair, build_row);
 }
 
 #endif

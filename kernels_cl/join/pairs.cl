@@ -23,6 +23,16 @@ uint pairs_before_warp(const uint row[ITEMS], uint length, uint keep, ulong* tot
   return (uint)sum_before_warp(pairs, total, scratch);
 }
 
+// Reserves room for a tile's pairs, and returns its start. `*pairs` is the low half of a 64-bit
+// count, which starts at 0; a launch of one group needs no help to make it so. Gives 0 if
+// `pairs` is null.
+uint reserve_pairs(global uint* pairs, uint total, local Scratch* scratch) {
+  const bool alone = get_num_groups(0) == 1;
+  const bool acts = pairs && item() == 0;
+  if (acts && alone) vstore2((uint2)(total, 0), 0, pairs);
+  return (uint)group_broadcast(acts && !alone ? atomic_add(pairs, total) : 0, scratch);
+}
+
 // Writes this warp's pairs from `cursor` on, in the order of their probe rows.
 void write_pairs(const uint row[ITEMS], uint length, uint keep, uint cursor, Output output,
                  local Scratch* scratch) {

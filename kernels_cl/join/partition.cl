@@ -58,6 +58,14 @@ GROUP_KERNEL void partition_tiles(global const Key* restrict keys, ulong keys_of
   if (item() == 0) tail = length;
   group_barrier();
 
+  // A group fills its compute unit, so nothing else there hides its wait for memory. It fetches
+  // the tile of a group that starts a little later.
+  for (ulong i = LOOK_AHEAD * TILE + item() * (LINE_BYTES / KEY_BYTES);
+       i < min((LOOK_AHEAD + 1ul) * TILE, keys_size - first);
+       i += GROUP_SIZE * (LINE_BYTES / KEY_BYTES)) {
+    prefetch_line(keys + i);
+  }
+
   // Count the keys of each slice. The count before a key is its rank in the run.
   uint slice_and_rank[ITEMS];
   UNROLL

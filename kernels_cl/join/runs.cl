@@ -14,6 +14,7 @@
 // A group's work: one slice's runs in a range of tiles. Groups come slice by slice.
 typedef struct {
   uint slice;
+  uint tiles;
   uint first_tile;
   uint end_tile;
   uint runs_in_turn;  // of one warp
@@ -23,6 +24,7 @@ typedef struct {
 Task task_of_group(uint tiles, uint tiles_in_task) {
   const uint tasks_in_slice = (tiles + tiles_in_task - 1) / tiles_in_task;
   Task task;
+  task.tiles = tiles;
   task.slice = (uint)get_group_id(0) / tasks_in_slice;
   task.first_tile = (uint)get_group_id(0) % tasks_in_slice * tiles_in_task;
   task.end_tile = min(task.first_tile + tiles_in_task, tiles);
@@ -47,13 +49,13 @@ typedef struct {
   uint run_start;  // of this lane's run, within its tile
 } Walk;
 
-// Every work-item of the group must make this call.
-Walk start_walk(Task task, uint turn, global const uint* restrict runs, Shape shape,
-                local RunList lists[WARPS], local Scratch* scratch) {
+// `runs` has been transposed to [slice][tile]. Every work-item of the group must make this call.
+Walk start_walk(Task task, uint turn, global const uint* restrict runs, local RunList lists[WARPS],
+                local Scratch* scratch) {
   local RunList* list = &lists[warp()];
   const uint tile = task.first_tile + (turn * WARPS + warp()) * task.runs_in_turn + lane();
   const bool has_run = lane() < task.runs_in_turn && tile < task.end_tile;
-  const uint run = has_run ? runs[(ulong)tile * shape.slices + task.slice] : 0;
+  const uint run = has_run ? runs[(ulong)task.slice * task.tiles + tile] : 0;
   const uint length = run >> 16;
   const uint start = warp_inclusive_count(length, scratch) - length;
   const uint rank = lanes_before(warp_ballot(length != 0, scratch));
@@ -90,7 +92,8 @@ uint next_batch(Walk* walk, uint places[BATCH]) {
 
 void load_keys(global const Key* sorted, const uint places[BATCH], uint present, Key keys[BATCH]) {
   UNROLL
-  for (uint i = 0; i < BATCH; ++i) keys[i] = present >> i & 1 ? sorted[places[i]] : 0;
+  for (uint i = 0; i < BATCH; ++i)
+    keys[i] = present >> i & 1 ? load_shared_key(sorted + places[i]) : 0;
 }
 
 // The rows from which the keys at these places came.
@@ -98,7 +101,7 @@ void load_rows(global const ushort* restrict origins, const uint places[BATCH], 
                uint rows[BATCH]) {
   UNROLL
   for (uint i = 0; i < BATCH; ++i) {
-    rows[i] = places[i] / TILE * TILE + (present >> i & 1 ? origins[places[i]] : 0);
+    rows[i] = places[i] / TILE * TILE + (present >> i & 1 ? load_shared_2(origins + places[i]) : 0);
   }
 }
 

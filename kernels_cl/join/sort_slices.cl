@@ -31,7 +31,7 @@ GROUP_KERNEL void sort_slices(global const Key* restrict sorted, ulong size,
   uint rows[BATCH];
   uint keys_before = 0;
   for (uint turn = 0; turn < task.turns; ++turn) {
-    Walk walk = start_walk(task, turn, runs, shape, lists, &scratch);
+    Walk walk = start_walk(task, turn, runs, lists, &scratch);
     keys_before += walk.run_start;
     while (walk.taken < walk.size) {
       const uint present = next_batch(&walk, places);
@@ -50,7 +50,7 @@ GROUP_KERNEL void sort_slices(global const Key* restrict sorted, ulong size,
   // This moves each bin's start on to its end.
   task.turns = fits ? task.turns : 0;
   for (uint turn = 0; turn < task.turns; ++turn) {
-    Walk walk = start_walk(task, turn, runs, shape, lists, &scratch);
+    Walk walk = start_walk(task, turn, runs, lists, &scratch);
     while (walk.taken < walk.size) {
       const uint present = next_batch(&walk, places);
       load_keys(sorted, places, present, keys);

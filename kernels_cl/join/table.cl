@@ -38,8 +38,6 @@ enum { NO_REPEATS = 1, ALL_FIT = 2 };
 
 #if DIRECT
 
-#define SLOT_BYTES 4
-
 // Past the table for a key that is outside it.
 Key slot_of(Shape shape, Key key) { return key - (Key)shape.lowest_key; }
 
@@ -54,8 +52,6 @@ Shape shape_in_reach(Shape shape, uint slice) {
 }
 
 #else
-
-#define SLOT_BYTES 16
 
 Key hash(Key key) { return KEY_BYTES == 4 ? clrt_hash32(key) : clrt_hash64(key); }
 uint high_half(Key hashed) { return (uint)(hashed >> (8 * KEY_BYTES - 32)); }
@@ -78,6 +74,8 @@ Search search_for(Shape shape, Key key) {
 
 #endif
 
-uint vectors_in_slice(Shape shape) { return shape.slice_size / (sizeof(uint4) / SLOT_BYTES); }
+uint vectors_in_slice(Shape shape) {
+  return DIRECT ? (shape.slice_size + 3) / 4 : shape.slice_size;
+}
 
 #endif

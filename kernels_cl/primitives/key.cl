@@ -2,12 +2,18 @@
 #ifndef CLRT_PRIMITIVES_KEY_CL
 #define CLRT_PRIMITIVES_KEY_CL
 
+#include "clrt/primitives/memory.cl"
+
 #if KEY_BYTES == 4
 typedef uint Key;
 typedef uint4 Key4;
+#define load_key_once load_once_4
+#define load_shared_key load_shared_4
 #else
 typedef ulong Key;
 typedef ulong4 Key4;
+#define load_key_once load_once_8
+#define load_shared_key load_shared_8
 #endif
 
 #endif

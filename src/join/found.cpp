@@ -7,6 +7,7 @@
 #include "runtime/arithmetic.hpp"
 #include "runtime/library.hpp"
 #include "runtime/text.hpp"
+#include "runtime/views.hpp"
 
 namespace clrt::detail {
 namespace {
@@ -23,6 +24,13 @@ const LibraryKernel& emit_kernel(const Queue& queue, const Found& found, std::st
   return library_kernel(
       queue, {"join/emit.cl", {{"TILE", tile_of(found)}, {"PARTITIONED", partitioned}}, group},
       name);
+}
+
+void emit(Queue& queue, const Found& found, Keep keep, const Count& tile_starts,
+          const View<std::uint64_t>& counter, const Output& output) {
+  emit_kernel(queue, found, "emit_pairs")(
+      queue, tiles_of(found), found.entries, found.entries.size(), found.origins, keep, tile_starts,
+      as_units(counter.raw(), 4), output.probe_rows, output.build_rows, output.room());
 }
 
 }  // namespace
@@ -47,6 +55,18 @@ Buffer<RowId> in_order(Queue& queue, Found found) {
   return std::move(found.entries);
 }
 
+Buffer<std::uint64_t> pair_counter(Queue& queue, std::size_t groups) {
+  Buffer<std::uint64_t> counter{queue, 1};
+  if (groups != 1) clrt::fill(queue, counter, 0);
+  return counter;
+}
+
+Count write_unordered(Queue& queue, const Found& found, Keep keep, const Output& output) {
+  const Buffer<std::uint64_t> counter = pair_counter(queue, tiles_of(found));
+  emit(queue, found, keep, {}, counter, output);
+  return counter;
+}
+
 Selection::Selection(Queue& queue, const Found& found, Keep keep) : found_(found), keep_(keep) {
   if (keep == Keep::all || found.entries.empty()) return;
   Buffer<std::uint32_t> tile_pairs{queue, tiles_of(found)};
@@ -67,10 +87,8 @@ std::uint64_t Selection::read_count(Queue& queue) const {
 }
 
 void Selection::write(Queue& queue, const Output& output) const {
-  if (output.room() == 0 || found_.entries.empty()) return;
-  emit_kernel(queue, found_, "emit_pairs")(
-      queue, tiles_of(found_), found_.entries, found_.entries.size(), found_.origins, keep_,
-      tile_starts_, output.probe_rows, output.build_rows, output.room());
+  if (output.room() != 0 && !found_.entries.empty())
+    emit(queue, found_, keep_, tile_starts_, {}, output);
 }
 
 Matches Selection::read(Queue& queue, bool with_entries) const {

@@ -38,6 +38,13 @@ struct Found {
 /// The entries in the order of the probe rows. Does not block.
 Buffer<RowId> in_order(Queue& queue, Found found);
 
+/// The counter from which so many groups reserve room: `pairs` in join/pairs.cl.
+Buffer<std::uint64_t> pair_counter(Queue& queue, std::size_t groups);
+
+/// Writes the kept probe rows, each beside its entry, and returns their number. They are in order
+/// within each tile only, which saves a pass to count them. Does not block.
+Count write_unordered(Queue& queue, const Found& found, Keep keep, const Output& output);
+
 /// The kept probe rows, each beside its entry, in order. Only `read` blocks.
 class Selection {
  public:

@@ -41,6 +41,21 @@ bool KeyIndex::partitions(const Queue& queue, std::size_t keys) const {
 
 std::uint32_t KeyIndex::insert(Queue& queue, const RawView& keys) {
   const View<std::uint32_t> status = memory_.slice(memory_.size() - status_words, 1);
+  const std::size_t small_bytes = std::min(64 * kib, layout_.tiling.slice_bytes);
+  if (layout_.shape.slices == 1 && layout_.bytes() <= small_bytes) {
+    const Module module =
+        layout_.module("join/build.cl", {{"BATCH", 1}, {"SLICE_BYTES", small_bytes}},
+                       profile_of(queue.context()).largest_group);
+    library_kernel(queue, module, "build_small_table")(queue, 1, keys, vectors_of(table()),
+                                                       layout_.shape, status);
+  } else {
+    insert_by_tiles(queue, keys, status);
+  }
+  return clrt::download(queue, status).front();
+}
+
+void KeyIndex::insert_by_tiles(Queue& queue, const RawView& keys,
+                               const View<std::uint32_t>& status) {
   const Partition partition =
       layout_.shape.slices > 1 ? Partition{queue, layout_, keys} : Partition{keys};
   const bool slices_clear_themselves = partition.has_runs() && layout_.local_slices;
@@ -52,10 +67,10 @@ std::uint32_t KeyIndex::insert(Queue& queue, const RawView& keys) {
         queue, tasks.groups, partition.keys, partition.origins, partition.runs, partition.tiles,
         tasks.tiles_in_task, keys, vectors_of(table()), layout_.shape, status);
   }
-  library_kernel(queue, layout_.module("join/build.cl", {}), "insert_tails")(
-      queue, partition.tiles, partition.keys, partition.origins, partition.tails, partition.tile,
-      keys, vectors_of(table()), layout_.shape, status);
-  return clrt::download(queue, status).front();
+  library_kernel(queue, layout_.module("join/build.cl", {{"BATCH", layout_.tiling.run_batch}}),
+                 "insert_tails")(queue, partition.tiles, partition.keys, partition.origins,
+                                 partition.tails, partition.tile, keys, vectors_of(table()),
+                                 layout_.shape, status);
 }
 
 const LibraryKernel& KeyIndex::look_up_kernel(const Queue& queue, std::string_view name) const {
@@ -86,11 +101,11 @@ Found KeyIndex::look_up(Queue& queue, const RawView& keys) const {
 
 Count KeyIndex::probe_in_one_pass(Queue& queue, const RawView& keys, Keep keep,
                                   const Output& output) const {
-  Buffer<std::uint64_t> pairs{queue, 1};
-  clrt::fill(queue, pairs, 0);
-  look_up_kernel(queue, "probe_in_one_pass")(
-      queue, divide_up(keys.size, Tiling::plain_tile), keys, vectors_of(table()), layout_.shape,
-      keep, as_units(pairs.raw(), 4), output.probe_rows, output.build_rows, output.room());
+  const std::size_t tiles = divide_up(keys.size, Tiling::plain_tile);
+  const Buffer<std::uint64_t> pairs = pair_counter(queue, tiles);
+  look_up_kernel(queue, "probe_in_one_pass")(queue, tiles, keys, vectors_of(table()), layout_.shape,
+                                             keep, as_units(pairs.raw(), 4), output.probe_rows,
+                                             output.build_rows, output.room());
   return pairs;
 }
 

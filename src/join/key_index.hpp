@@ -35,6 +35,7 @@ class KeyIndex {
 
   /// Returns the status of join/table.cl.
   std::uint32_t insert(Queue& queue, const RawView& keys);
+  void insert_by_tiles(Queue& queue, const RawView& keys, const View<std::uint32_t>& status);
   const LibraryKernel& look_up_kernel(const Queue& queue, std::string_view name) const;
 
   Layout layout_;

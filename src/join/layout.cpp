@@ -57,8 +57,8 @@ Layout Layout::choose(const Profile& profile, std::size_t keys, std::size_t key_
   if (!direct && !profile.int64_atomics) {
     throw Unsupported("build a lookup table", "the device lacks cl_khr_int64_base_atomics");
   }
-  if (!direct && keys > buckets * (8 / key_bytes)) {
-    throw OutOfMemory("build a lookup table", "it would have more than 2^32 buckets");
+  if (!direct && buckets * (8 / key_bytes) > largest_size) {
+    throw OutOfMemory("build a lookup table", "it would have more than 2^32 slots");
   }
   const std::size_t size = direct ? range.span + 1 : buckets;
   Layout layout{

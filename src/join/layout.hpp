@@ -24,6 +24,11 @@ struct Layout {
   static Layout choose(const Profile& profile, std::size_t keys, std::size_t key_bytes,
                        const KeyRange& range);
 
+  /// A bound on the span of keys that get a direct table.
+  static std::size_t widest_direct_span(std::size_t keys, std::size_t key_bytes) noexcept {
+    return 2 * keys * key_bytes;
+  }
+
   std::size_t slice_bytes() const noexcept {
     return std::size_t{shape.slice_size} * (direct ? 4 : 16);
   }

@@ -63,9 +63,8 @@ std::uint64_t LookupTable::count(Queue& queue, const Keys& keys, JoinKind kind) 
 
 Buffer<std::uint32_t> LookupTable::match_counts(Queue& queue, const Keys& keys) const {
   const detail::TableState& table = state_of(*this);
-  const Buffer<RowId> entries = entries_in_order(queue, table, keys);
-  Buffer<std::uint32_t> counts{queue, keys.size()};
-  for_each_entry(queue, "measure_entries", counts.size(), entries, detail::Count{},
+  Buffer<std::uint32_t> counts = entries_in_order(queue, table, keys);
+  for_each_entry(queue, "measure_entries", counts.size(), counts, detail::Count{},
                  table.groups().offsets, 0, counts, View<RowId>{});
   return counts;
 }

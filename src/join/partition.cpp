@@ -1,5 +1,6 @@
 #include "join/partition.hpp"
 
+#include "primitives/transpose.hpp"
 #include "runtime/arithmetic.hpp"
 #include "runtime/views.hpp"
 
@@ -14,15 +15,18 @@ Partition::Partition(Queue& queue, const Layout& layout, const RawView& column)
       memory(queue, tiles * tile * layout.key_bytes / sizeof(std::uint32_t)),
       keys(as_units(memory.raw(), layout.key_bytes).slice(0, column.size)),
       origins(queue, tiles * tile),
-      runs(queue, tiles * layout.shape.slices),
       tails(queue, tiles) {
+  const Profile& profile = profile_of(queue.context());
+  const Buffer<std::uint32_t> runs_by_tile{queue, tiles * layout.shape.slices};
   const Module module = layout.module("join/partition.cl",
                                       {{"TILE", tile},
+                                       {"LOOK_AHEAD", layout.tiling.look_ahead},
                                        {"MAX_SLICES", layout.tiling.most_slices},
                                        {"LONGEST_RUN", layout.tiling.longest_run}},
-                                      profile_of(queue.context()).group_for(tile));
+                                      profile.group_for(tile));
   library_kernel(queue, module, "partition_tiles")(queue, tiles, column, layout.shape, keys,
-                                                   origins, runs, tails);
+                                                   origins, runs_by_tile, tails);
+  runs = transpose(queue, runs_by_tile, tiles);
 }
 
 RunTasks::RunTasks(const Profile& profile, const Layout& layout, const Partition& partition,
@@ -35,9 +39,9 @@ RunTasks::RunTasks(const Profile& profile, const Layout& layout, const Partition
                            layout.local_slices ? profile.largest_group : profile.group_size)) {
   // A slice that stays in global memory is shared by many small tasks, so that all the groups that
   // run at one time are in few slices, and those stay in the cache.
-  constexpr std::size_t runs_for_warp = 4;
-  tiles_in_task = layout.local_slices ? partition.tiles
-                                      : runs_for_warp * profile.group_size / profile.warp_size;
+  tiles_in_task = layout.local_slices
+                      ? partition.tiles
+                      : layout.tiling.global_runs * profile.group_size / profile.warp_size;
   groups = layout.shape.slices * divide_up(partition.tiles, tiles_in_task);
 }
 

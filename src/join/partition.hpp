@@ -23,7 +23,7 @@ struct Partition {
   Buffer<std::uint32_t> memory;  ///< Behind `keys`, in whole tiles.
   RawView keys;
   Buffer<std::uint16_t> origins;
-  Buffer<std::uint32_t> runs;
+  Buffer<std::uint32_t> runs;  ///< By slice, then by tile.
   Buffer<std::uint32_t> tails;
 };
 

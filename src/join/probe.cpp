@@ -52,11 +52,6 @@ bool Probe::adds_unmatched() const noexcept {
   return marks_ == nullptr && (options_.kind == JoinKind::right || options_.kind == JoinKind::full);
 }
 
-bool Probe::takes_one_pass() const {
-  return !options_.ordered && marks_ == nullptr && !adds_unmatched() &&
-         table_.can_probe_in_one_pass(queue_, keys_);
-}
-
 Found Probe::find() const {
   Found found = table_.find(queue_, keys_);
   if (marks_ != nullptr) mark(queue_, found.entries, *marks_);
@@ -71,28 +66,34 @@ Buffer<RowId> Probe::unmatched(const Found& found) const {
 }
 
 Count Probe::write_hits(const Output& output) const {
-  if (takes_one_pass()) return table_.probe_in_one_pass(queue_, keys_, keep(), output);
+  if (!options_.ordered && marks_ == nullptr && table_.can_probe_in_one_pass(queue_, keys_)) {
+    return table_.probe_in_one_pass(queue_, keys_, keep(), output);
+  }
   const Found found = find();
+  if (!options_.ordered) return write_unordered(queue_, found, keep(), output);
   const Selection hits{queue_, found, keep()};
   hits.write(queue_, output);
   return hits.count(queue_);
 }
 
+/// To write hits without counting them first takes room for one from every key.
+std::optional<Matches> Probe::try_unordered_hits() const {
+  if (options_.ordered || adds_unmatched()) return {};
+  try {
+    Matches hits = allocate_matches(queue_, keys_.size(), has_build_rows());
+    const std::size_t count = read_total(queue_, write_hits(output_to(hits)));
+    hits.probe_rows.truncate(count);
+    if (has_build_rows()) hits.build_rows.truncate(count);
+    return hits;
+  } catch (const OutOfMemory&) {
+    return {};
+  }
+}
+
 PendingPairs Probe::prepare() const {
   PendingPairs pairs{has_build_rows()};
-  std::optional<Matches> hits;
-  if (takes_one_pass()) {
-    try {
-      hits = allocate_matches(queue_, keys_.size(), has_build_rows());
-    } catch (const OutOfMemory&) {
-      // One pass needs room for a hit from every key. Counting first needs half of that.
-    }
-  }
-  if (hits) {
-    const std::size_t count = read_total(queue_, write_hits(output_to(*hits)));
-    hits->probe_rows.truncate(count);
-    if (has_build_rows()) hits->build_rows.truncate(count);
-  } else {
+  std::optional<Matches> hits = try_unordered_hits();
+  if (!hits) {
     const Found found = find();
     hits = Selection{queue_, found, keep()}.read(queue_, has_build_rows());
     pairs.unmatched = unmatched(found);
@@ -114,10 +115,9 @@ std::uint64_t Probe::count() const {
   if (!expands() || keys_.size() == 0) {
     return Selection{queue_, found, keep()}.read_count(queue_) + build_side;
   }
-  Buffer<std::uint32_t> sizes{queue_, keys_.size()};
-  for_each_entry(queue_, "measure_entries", sizes.size(), found.entries, Count{},
-                 table_.groups().offsets, keep() == Keep::all, sizes, View<RowId>{});
-  return read_total(queue_, prefix_sums(queue_, sizes)) + build_side;
+  for_each_entry(queue_, "measure_entries", keys_.size(), found.entries, Count{},
+                 table_.groups().offsets, keep() == Keep::all, found.entries, View<RowId>{});
+  return read_sum(queue_, found.entries) + build_side;
 }
 
 void Probe::write(const MatchViews& result) const {

@@ -26,11 +26,11 @@ class Probe {
   bool has_build_rows() const noexcept;
   bool expands() const noexcept { return has_build_rows() && table_.grouped(); }
   bool adds_unmatched() const noexcept;
-  bool takes_one_pass() const;
 
   Found find() const;
   Buffer<RowId> unmatched(const Found& found) const;
   Count write_hits(const Output& output) const;
+  std::optional<Matches> try_unordered_hits() const;
 
   Queue& queue_;
   const TableState& table_;

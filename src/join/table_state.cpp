@@ -28,6 +28,20 @@ Found all_alike(Queue& queue, std::size_t rows, RowId entry) {
   return {std::move(entries)};
 }
 
+/// The range of the codes, unless a look at a few shows that it cannot pay for a direct table.
+std::optional<KeyRange> narrow_range(Queue& queue, const RawView& codes, bool is_signed) {
+  constexpr std::size_t few = 2048;
+  if (profile_of(queue.context()).int64_atomics) {
+    if (codes.size <= few) return {};
+    const bool long_column = codes.size > 4096 * few;  // it pays for a second wait
+    if (long_column && find_range(queue, codes.slice(0, few), is_signed).span >
+                           Layout::widest_direct_span(codes.size, codes.element_size)) {
+      return {};
+    }
+  }
+  return find_range(queue, codes, is_signed);
+}
+
 }  // namespace
 
 TableState::TableState(Queue& queue, const Keys& keys, const TableOptions& options)
@@ -58,17 +72,13 @@ TableState::TableState(Queue& queue, const Keys& keys, const TableOptions& optio
 void TableState::index_codes(Queue& queue, const RawView& codes,
                              const View<const RowId>& live_rows) {
   const RawView live = live_rows.empty() ? codes : gather(queue, codes, live_rows);
-  // To know a short column's range would cost more than a direct table can save.
-  constexpr std::size_t short_column = 2048;
-  const bool hurried = live.size <= short_column && profile_of(queue.context()).int64_atomics;
-  KeyRange range =
-      hurried ? KeyRange{0, ~std::uint64_t{0}} : find_range(queue, live, codec_.signed_codes());
+  std::optional<KeyRange> range = narrow_range(queue, live, codec_.signed_codes());
   groups_ = {};
-  index_ = KeyIndex::build(queue, live, range);
+  index_ = KeyIndex::build(queue, live, range.value_or(KeyRange{0, ~std::uint64_t{0}}));
   if (!index_) {
-    if (hurried) range = find_range(queue, live, codec_.signed_codes());
-    const auto [distinct, groups] = group_keys(queue, live, range);
-    index_ = KeyIndex::build(queue, distinct, range).value();
+    if (!range) range = find_range(queue, live, codec_.signed_codes());
+    const auto [distinct, groups] = group_keys(queue, live, *range);
+    index_ = KeyIndex::build(queue, distinct, *range).value();
     groups_ = groups;
   }
   if (live_rows.empty()) return;

@@ -23,7 +23,9 @@ Tiling::Tiling(const Profile& profile, std::size_t key_bytes) {
   fewest_slices = std::min(2 * tile / longest_run, most_slices / 2);  // direct tables round it up
   roomy_slices = std::max(tile / (cpu ? 128 : 16), fewest_slices);
   batch = cpu ? 16 : 2;
-  run_batch = cpu ? 8 : 4;
+  run_batch = cpu ? 4 : 8;
+  global_runs = 4;
+  look_ahead = profile.resident_groups / (4 * key_bytes);
 
   const std::size_t list_words = cpu ? 2 : longest_run + run_batch + profile.warp_size;
   const std::size_t warps = profile.largest_group / profile.warp_size;

@@ -13,8 +13,10 @@ struct Tiling {
   /// Keys that a group takes where nothing is partitioned.
   static constexpr std::size_t plain_tile = 2048;
 
-  std::size_t tile;  ///< Keys that a group sorts in local memory.
+  std::size_t tile;        ///< Keys that a group sorts in local memory.
+  std::size_t look_ahead;  ///< How many tiles ahead it prefetches.
   std::size_t longest_run;
+  std::size_t global_runs;    ///< That a warp takes where slices stay in global memory.
   std::size_t fewest_slices;  ///< With these, a run of even keys is half of the longest.
   std::size_t roomy_slices;   ///< With more, runs are so short that they cost time.
   std::size_t most_slices;

@@ -10,6 +10,9 @@ namespace clrt::detail {
 /// `counts` is not empty. Does not block.
 Buffer<std::uint64_t> prefix_sums(Queue& queue, const View<const std::uint32_t>& counts);
 
+/// The sum of counts, of which there is at least one. Blocks.
+std::uint64_t read_sum(Queue& queue, const View<const std::uint32_t>& counts);
+
 /// The last element. Blocks.
 std::uint64_t read_total(Queue& queue, const View<const std::uint64_t>& sums);
 

@@ -16,9 +16,9 @@ std::uint64_t unhash(std::uint64_t hash) {
     for (int i = 0; i < 5; ++i) result *= 2 - odd * result;
     return result;
   };
-  hash = (hash ^ hash >> 33U) * inverse(0xc4ceb9fe1a85ec53);
-  hash = (hash ^ hash >> 33U) * inverse(0xff51afd7ed558ccd);
-  return hash ^ hash >> 33U;
+  hash *= inverse(0xc4ceb9fe1a85ec53);
+  hash = (hash ^ hash >> 32U) * inverse(0xff51afd7ed558ccd);
+  return hash ^ hash >> 32U;
 }
 
 class JoinProperty : public ShapeTest {

@@ -1,0 +1,43 @@
+// Loads and stores that tell NVIDIA's caches what will happen next. Elsewhere they are plain ones.
+#ifndef CLRT_PRIMITIVES_MEMORY_CL
+#define CLRT_PRIMITIVES_MEMORY_CL
+
+#if CLRT_PTX >= 8
+
+#define DEFINE_LOAD(name, Type, instruction, constraint)                       \
+  Type name(global const Type* address) {                                      \
+    Type value;                                                                \
+    asm volatile(instruction " %0, [%1];" : constraint(value) : "l"(address)); \
+    return value;                                                              \
+  }
+
+void store_once(global uint* address, uint value) {
+  asm volatile("st.global.cs.u32 [%0], %1;" : : "l"(address), "r"(value));
+}
+
+void prefetch_line(global const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
+
+#else
+
+#define DEFINE_LOAD(name, Type, instruction, constraint) \
+  Type name(global const Type* address) { return *address; }
+
+void store_once(global uint* address, uint value) { *address = value; }
+void prefetch_line(global const void* address) {}
+
+#endif
+
+#define LINE_BYTES 128
+
+// Data that nobody reads again, and that should push nothing else out of the cache.
+DEFINE_LOAD(load_once_4, uint, "ld.global.cs.u32", "=r")
+DEFINE_LOAD(load_once_8, ulong, "ld.global.cs.u64", "=l")
+
+// A small part of a line whose other parts other groups are about to read.
+DEFINE_LOAD(load_shared_2, ushort, "ld.global.L2::128B.u16", "=h")
+DEFINE_LOAD(load_shared_4, uint, "ld.global.L2::128B.u32", "=r")
+DEFINE_LOAD(load_shared_8, ulong, "ld.global.L2::128B.u64", "=l")
+
+#endif

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "clrt/runtime/buffer.hpp"
+
+namespace clrt::detail {
+
+/// The transpose of a matrix that is stored by rows, and is not empty. Does not block.
+Buffer<std::uint32_t> transpose(Queue& queue, const View<const std::uint32_t>& matrix,
+                                std::size_t rows);
+
+}  // namespace clrt::detail
