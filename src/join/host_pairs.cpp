@@ -43,6 +43,7 @@ class HostChunks {
 
 void deliver_match_runs(Queue& queue, const MatchRuns& matches, std::size_t build_size,
                         HostOutput& output) {
+  constexpr std::size_t rows_ahead = 32;  // the runs lie all over memory
   const JoinKind kind = output.options().kind;
   const bool keeps_unmatched_probe_rows =
       kind == JoinKind::left || kind == JoinKind::full || kind == JoinKind::anti;
@@ -50,6 +51,9 @@ void deliver_match_runs(Queue& queue, const MatchRuns& matches, std::size_t buil
   HostChunks chunks{queue, output};
 
   for (RowId row = 0; row < matches.runs.size(); ++row) {
+    if (row + rows_ahead < matches.runs.size()) {
+      __builtin_prefetch(matches.build_rows.data() + matches.runs[row + rows_ahead].first);
+    }
     const auto [first, size] = matches.runs[row];
     const auto run = std::span{matches.build_rows}.subspan(first, size);
     if (run.empty() ? keeps_unmatched_probe_rows : kind == JoinKind::semi) {
