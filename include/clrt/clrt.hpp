@@ -1,6 +1,9 @@
 // The whole public API of libclrt.
 #pragma once
 
+#include "clrt/arrow/arrow_column.hpp"
+#include "clrt/arrow/arrow_join.hpp"
+#include "clrt/arrow/arrow_keys.hpp"
 #include "clrt/flow/run_until.hpp"
 #include "clrt/flow/step_log.hpp"
 #include "clrt/flow/stream.hpp"

@@ -1,0 +1,120 @@
+#include "clrt/arrow/arrow_keys.hpp"
+
+#include "arrow/column_state.hpp"
+#include "clrt/runtime/error.hpp"
+#include "runtime/internals.hpp"
+#include "runtime/text.hpp"
+
+namespace clrt {
+namespace detail {
+
+struct ArrowKeyTypesState {
+  /// Their names and types, without any rows.
+  std::vector<ArrowChunks> columns;
+  /// A value that does not fit becomes null. Where it could then equal a true null, both sides gain
+  /// a column that tells the two apart.
+  bool marks_misfits = false;
+};
+
+struct ArrowKeysState {
+  std::vector<ArrowColumn> sources;
+  std::vector<FlatColumn> columns;
+};
+
+namespace {
+
+const ArrowChunks& chunks_of(const ArrowColumn& column) { return state_of(column).chunks; }
+
+void check_key_type(const ArrowChunks& column) {
+  if (column.type.family != ArrowFamily::other) return;
+  throw InvalidArgument("ArrowKeys", concat(column.describe(), " cannot be a key"));
+}
+
+void check_comparable(const std::vector<ArrowColumn>& columns, const ArrowKeyTypesState& types) {
+  if (columns.size() != types.columns.size()) {
+    throw InvalidArgument("ArrowKeys", concat("one side's key has ", columns.size(),
+                                              " columns, and the other's ", types.columns.size()));
+  }
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const ArrowChunks& column = chunks_of(columns[i]);
+    check_key_type(column);
+    if (comparable(column.type, types.columns[i].type)) continue;
+    throw InvalidArgument("ArrowKeys", concat("cannot compare ", column.describe(), " with ",
+                                              types.columns[i].describe(), "; cast one of them"));
+  }
+}
+
+/// `other` is the other side, if it is known.
+ArrowKeyTypes key_types(const std::vector<ArrowColumn>& columns,
+                        const std::vector<ArrowColumn>* other, const TableOptions& options) {
+  if (columns.empty()) throw InvalidArgument("ArrowKeys", "a key needs at least one column");
+  auto types = std::make_shared<ArrowKeyTypesState>();
+  for (const ArrowColumn& column : columns) {
+    check_key_type(chunks_of(column));
+    types->columns.push_back({chunks_of(column).name, chunks_of(column).type});
+  }
+  if (other != nullptr) check_comparable(*other, *types);
+
+  for (std::size_t i = 0; i < columns.size() && options.nulls_equal; ++i) {
+    const ArrowChunks& column = chunks_of(columns[i]);
+    const bool all_fit =
+        column.type.holds_bytes() || column.type.family == ArrowFamily::boolean ||
+        (other != nullptr && chunks_of((*other)[i]).type.format == column.type.format);
+    if (!all_fit && column.may_have_nulls()) types->marks_misfits = true;
+  }
+  return Internals::wrap<ArrowKeyTypes>(std::move(types));
+}
+
+std::size_t rows_in(const std::vector<ArrowColumn>& columns) {
+  return columns.empty() ? 0 : columns.front().size();
+}
+
+}  // namespace
+}  // namespace detail
+
+ArrowKeyTypes ArrowKeyTypes::of_table(const std::vector<ArrowColumn>& build,
+                                      const TableOptions& options) {
+  return detail::key_types(build, nullptr, options);
+}
+
+ArrowKeyTypes ArrowKeyTypes::of_join(const std::vector<ArrowColumn>& probe,
+                                     const std::vector<ArrowColumn>& build,
+                                     const TableOptions& options) {
+  return detail::rows_in(probe) > detail::rows_in(build)
+             ? detail::key_types(probe, &build, options)
+             : detail::key_types(build, &probe, options);
+}
+
+ArrowKeys::ArrowKeys(const std::vector<ArrowColumn>& columns, const ArrowKeyTypes& types) {
+  using namespace detail;
+  const ArrowKeyTypesState& wanted = state_of(types);
+  check_comparable(columns, wanted);
+  const std::size_t rows = rows_in(columns);
+  for (const ArrowColumn& column : columns) {
+    if (column.size() == rows) continue;
+    throw InvalidArgument("ArrowKeys",
+                          concat("the key's columns have ", rows, " and ", column.size(), " rows"));
+  }
+
+  auto state = std::make_shared<ArrowKeysState>();
+  state->sources = columns;
+  HostBytes misfits = wanted.marks_misfits ? HostBytes::zeros(rows) : HostBytes{};
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    state->columns.push_back(
+        flatten(chunks_of(columns[i]), wanted.columns[i].type, misfits.data<std::uint8_t>()));
+  }
+  if (wanted.marks_misfits) {
+    state->columns.push_back({{ColumnType::uint8, rows, misfits.data()}, std::move(misfits)});
+  }
+  state_ = std::move(state);
+}
+
+HostKeys ArrowKeys::host() const {
+  std::vector<HostColumn> columns;
+  for (const detail::FlatColumn& column : detail::state_of(*this).columns) {
+    columns.push_back(column.host);
+  }
+  return HostKeys(std::move(columns));
+}
+
+}  // namespace clrt

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "arrow/host_bytes.hpp"
+#include "clrt/arrow/abi.hpp"
+#include "clrt/runtime/transfer.hpp"
+
+namespace clrt::detail {
+
+/// An array that is ready to be handed over.
+struct ArrowExport {
+  std::string format;
+  std::string name;
+  std::size_t size = 0;
+  std::size_t nulls = 0;
+  std::vector<HostBytes> buffers;
+  std::vector<ArrowExport> children;
+};
+
+/// Throws InvalidArgument if either is null.
+void check_destination(const char* operation, const ArrowSchema* schema, const ArrowArray* array);
+/// Fills both structures, or neither if it throws.
+void hand_over(ArrowExport data, ArrowSchema* schema, ArrowArray* array);
+
+inline void download_onto(Queue& queue, const RawView& source, HostBytes& destination) {
+  download(queue, source, destination.extend(source.bytes()), source.size);
+}
+
+}  // namespace clrt::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "arrow/chunks.hpp"
+#include "arrow/host_bytes.hpp"
+#include "clrt/join/host_keys.hpp"
+
+namespace clrt::detail {
+
+/// A host column, and whatever of its memory is not the imported array's.
+struct FlatColumn {
+  HostColumn host;
+  HostBytes values;
+  HostBytes offsets;
+  HostBytes validity;
+};
+
+/// The column in the flat storage of a type that it is comparable with. A value that this type
+/// cannot hold becomes null, and sets its row's byte in `misfits`, if there are any.
+FlatColumn flatten(const ArrowChunks& column, const ArrowType& type,
+                   std::uint8_t* misfits = nullptr);
+
+}  // namespace clrt::detail
