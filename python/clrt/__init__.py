@@ -1,0 +1,32 @@
+"""Joins of Arrow tables and dataframes on any OpenCL device."""
+
+from clrt._context import Context, Device, default_context, devices
+from clrt._errors import (
+    DeviceLost,
+    DeviceNotFound,
+    Error,
+    InvalidArgument,
+    OutOfMemory,
+    Unsupported,
+)
+from clrt._indices import How, LookupTable, join_indices
+from clrt._native import version as __version__
+from clrt._tables import join
+
+__all__ = [
+    "Context",
+    "Device",
+    "DeviceLost",
+    "DeviceNotFound",
+    "Error",
+    "How",
+    "InvalidArgument",
+    "LookupTable",
+    "OutOfMemory",
+    "Unsupported",
+    "__version__",
+    "default_context",
+    "devices",
+    "join",
+    "join_indices",
+]

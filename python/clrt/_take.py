@@ -1,0 +1,96 @@
+"""Fetches the rows of payload columns with pyarrow's `take`, for every type and on every core."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_ROWS_IN_A_CHUNK = 1 << 19
+_MOST_OFFSET = 2**31 - 1
+_LARGE = {pa.string(): pa.large_string(), pa.binary(): pa.large_binary()}
+_WITHOUT_VIEWS = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+
+
+def plain_type(kind: pa.DataType, large: bool = False) -> pa.DataType:
+    """`kind` without views, which `take` refuses, and if `large` without 32-bit offsets."""
+
+    def plain(field: pa.Field) -> pa.Field:
+        return field.with_type(plain_type(field.type, large))
+
+    if isinstance(kind, pa.BaseExtensionType):
+        storage = plain_type(kind.storage_type, large)
+        return kind if storage == kind.storage_type else storage
+    if pa.types.is_struct(kind):
+        return pa.struct([plain(field) for field in kind])
+    if pa.types.is_map(kind):
+        return pa.map_(plain(kind.key_field), plain(kind.item_field), kind.keys_sorted)
+    if pa.types.is_fixed_size_list(kind):
+        return pa.list_(plain(kind.value_field), kind.list_size)
+    if pa.types.is_list(kind) and not large:
+        return pa.list_(plain(kind.value_field))
+    if pa.types.is_list(kind) or pa.types.is_large_list(kind):
+        return pa.large_list(plain(kind.value_field))
+    return _WITHOUT_VIEWS.get(kind, _LARGE.get(kind, kind) if large else kind)
+
+
+def _outgrows(dictionary: pa.Array, indices: pa.DataType) -> bool:
+    return bool(len(dictionary) > 2 ** (indices.bit_width - pa.types.is_signed_integer(indices)))
+
+
+class _Source:
+    """A column as one array that `take` accepts."""
+
+    def __init__(self, column: pa.ChunkedArray) -> None:
+        self.type = column.type
+        self._runs = pa.types.is_run_end_encoded(self.type)
+        if self._runs:
+            column = pc.run_end_decode(column)
+        self._decoded_type = column.type
+        if pa.types.is_dictionary(column.type) and column.num_chunks > 1:
+            # Chunks that each fit their indices may not do so together.
+            values = plain_type(column.type.value_type)
+            column = column.cast(pa.dictionary(pa.int32(), values, column.type.ordered))
+        large = column.get_total_buffer_size() > _MOST_OFFSET
+        column = column.cast(plain_type(column.type, large))
+        self._array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+    def take(self, rows: pa.Array) -> list[pa.Array]:
+        try:
+            return [self._restored(pc.take(self._array, rows, boundscheck=False))]
+        except (pa.ArrowInvalid, pa.ArrowCapacityError):
+            if len(rows) < 2:
+                raise
+        # These rows are more than the type's offsets, indices or run ends can count.
+        return self.take(rows[: len(rows) // 2]) + self.take(rows[len(rows) // 2 :])
+
+    def _restored(self, taken: pa.Array) -> pa.Array:
+        if pa.types.is_dictionary(self.type) and _outgrows(taken.dictionary, self.type.index_type):
+            taken = taken.dictionary_decode().dictionary_encode()
+        taken = taken.cast(self._decoded_type)
+        return pc.run_end_encode(taken, self.type.run_end_type) if self._runs else taken
+
+
+def take(columns: Sequence[tuple[pa.ChunkedArray, pa.Array]]) -> list[pa.ChunkedArray]:
+    """Each column at its rows, with its type unchanged. A null row gives a null."""
+
+    def take_with(each: Callable[..., Iterable[Any]]) -> list[pa.ChunkedArray]:
+        sources = each(_Source, [column for column, _ in columns])
+        pending = [
+            each(source.take, _slices(rows))
+            for source, (_, rows) in zip(sources, columns, strict=True)
+        ]
+        return [
+            pa.chunked_array([chunk for part in parts for chunk in part], column.type)
+            for parts, (column, _) in zip(pending, columns, strict=True)
+        ]
+
+    if sum(len(column) + len(rows) for column, rows in columns) < _ROWS_IN_A_CHUNK:
+        return take_with(map)
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return take_with(pool.map)
+
+
+def _slices(rows: pa.Array) -> list[pa.Array]:
+    return [rows.slice(first, _ROWS_IN_A_CHUNK) for first in range(0, len(rows), _ROWS_IN_A_CHUNK)]

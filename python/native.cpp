@@ -1,0 +1,199 @@
+// The module clrt._native. Columns come and go as the capsules of Arrow's PyCapsule interface.
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <clrt/clrt.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace nb = nanobind;
+
+namespace {
+
+using Columns = std::vector<clrt::ArrowColumn>;
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+clrt::ArrowColumn import_column(const nb::object& data) {
+  const nb::object capsule = data.attr("__arrow_c_stream__")();
+  void* stream = PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream");
+  if (stream == nullptr) throw nb::python_error();
+  return clrt::ArrowColumn{static_cast<ArrowArrayStream*>(stream)};
+}
+
+/// A capsule that releases its structure, unless a consumer has taken it.
+template <class Struct>
+nb::capsule empty_capsule(const char* name) {
+  return {new Struct{}, name, [](void* pointer) noexcept {
+            const std::unique_ptr<Struct> value{static_cast<Struct*>(pointer)};
+            if (value->release != nullptr) value->release(value.get());
+          }};
+}
+
+/// Runs `work(schema, array)` without the GIL, and gives what it exported.
+template <class Work>
+std::pair<nb::capsule, nb::capsule> exported(const Work& work) {
+  std::pair capsules{empty_capsule<ArrowSchema>("arrow_schema"),
+                     empty_capsule<ArrowArray>("arrow_array")};
+  auto* schema = static_cast<ArrowSchema*>(capsules.first.data());
+  auto* array = static_cast<ArrowArray*>(capsules.second.data());
+  {
+    const nb::gil_scoped_release released;
+    work(schema, array);
+  }
+  return capsules;
+}
+
+/// Lets Ctrl-C end a join between two chunks.
+void check_signals(double /*progress*/) {
+  const nb::gil_scoped_acquire held;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
+auto join(clrt::Queue& queue, const Columns& probe, const Columns& build, clrt::JoinKind kind,
+          bool nulls_equal, bool ordered) {
+  return exported([&](ArrowSchema* schema, ArrowArray* array) {
+    clrt::join(
+        queue, probe, build, schema, array,
+        {.kind = kind, .ordered = ordered, .nulls_equal = nulls_equal, .progress = check_signals});
+  });
+}
+
+/// The device may read the host's keys in place, so they are destroyed last.
+struct DeviceKeys {
+  DeviceKeys(clrt::Queue& queue, const Columns& columns, const clrt::ArrowKeyTypes& types)
+      : source(columns, types), keys(clrt::to_device(queue, source.host())) {}
+
+  clrt::ArrowKeys source;
+  clrt::Keys keys;
+};
+
+struct Table {
+  Table(clrt::Queue& queue, const Columns& keys, bool nulls_equal)
+      : types(clrt::ArrowKeyTypes::of_table(keys, {nulls_equal})),
+        table(queue, DeviceKeys{queue, keys, types}.keys, {nulls_equal}) {}
+
+  auto probe(clrt::Queue& queue, const Columns& keys, clrt::JoinKind kind, bool ordered) const {
+    return exported([&](ArrowSchema* schema, ArrowArray* array) {
+      const DeviceKeys probe{queue, keys, types};
+      clrt::export_matches(queue, table.probe(queue, probe.keys, {kind, ordered}), kind, schema,
+                           array);
+    });
+  }
+
+  std::uint64_t count(clrt::Queue& queue, const Columns& keys, clrt::JoinKind kind) const {
+    return table.count(queue, DeviceKeys{queue, keys, types}.keys, kind);
+  }
+
+  clrt::ArrowKeyTypes types;
+  clrt::LookupTable table;
+};
+
+struct Cursor {
+  Cursor(clrt::Queue& queue, const Table& table, const Columns& keys, clrt::JoinKind join_kind,
+         bool ordered)
+      : probe(queue, keys, table.types),
+        kind(join_kind),
+        cursor(table.table.probe_in_chunks(queue, probe.keys, {kind, ordered})) {}
+
+  auto next(clrt::Queue& queue, std::size_t size) {
+    return exported([&](ArrowSchema* schema, ArrowArray* array) {
+      clrt::export_matches(queue, cursor.next(queue, size), kind, schema, array);
+    });
+  }
+
+  DeviceKeys probe;
+  clrt::JoinKind kind;
+  clrt::MatchCursor cursor;
+};
+
+const char* python_name(const clrt::Error& error) {
+  if (dynamic_cast<const clrt::InvalidArgument*>(&error) != nullptr) return "InvalidArgument";
+  if (dynamic_cast<const clrt::OutOfMemory*>(&error) != nullptr) return "OutOfMemory";
+  if (dynamic_cast<const clrt::DeviceNotFound*>(&error) != nullptr) return "DeviceNotFound";
+  if (dynamic_cast<const clrt::Unsupported*>(&error) != nullptr) return "Unsupported";
+  if (dynamic_cast<const clrt::DeviceLost*>(&error) != nullptr) return "DeviceLost";
+  return "Error";
+}
+
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const clrt::Error& error) {
+    const nb::object type = nb::module_::import_("clrt._errors").attr(python_name(error));
+    PyErr_Format(type.ptr(), "%s", error.what());  // replaces bytes that are not UTF-8
+  }
+}
+
+void bind_runtime(nb::module_& module) {
+  nb::class_<clrt::Device>(module, "Device")
+      .def_ro("index", &clrt::Device::index)
+      .def_prop_ro("type", [](const clrt::Device& device) { return to_string(device.type); })
+      .def_ro("name", &clrt::Device::name)
+      .def_ro("platform", &clrt::Device::platform)
+      .def_ro("driver_version", &clrt::Device::driver_version)
+      .def_ro("compute_units", &clrt::Device::compute_units)
+      .def_ro("memory_bytes", &clrt::Device::memory_bytes);
+  module.def("devices", clrt::devices, WithoutGil{});
+  module.def(
+      "find_device", [](const std::string& selector) { return clrt::find_device(selector); },
+      WithoutGil{});
+
+  nb::class_<clrt::Queue>(module, "Queue")
+      .def(
+          "__init__",
+          [](clrt::Queue* self, const std::string& device, std::optional<std::size_t> budget) {
+            new (self) clrt::Queue{clrt::Context{{.device = device, .memory_budget = budget}}};
+          },
+          nb::arg("device"), nb::arg("memory_budget").none(), WithoutGil{})
+      .def("device", [](const clrt::Queue& queue) { return queue.context().device(); })
+      .def(
+          "trim", [](const clrt::Queue& queue) { clrt::Context{queue.context()}.trim(); },
+          WithoutGil{});
+}
+
+void bind_joins(nb::module_& module) {
+  nb::enum_<clrt::JoinKind>(module, "JoinKind")
+      .value("inner", clrt::JoinKind::inner)
+      .value("left", clrt::JoinKind::left)
+      .value("right", clrt::JoinKind::right)
+      .value("full", clrt::JoinKind::full)
+      .value("semi", clrt::JoinKind::semi)
+      .value("anti", clrt::JoinKind::anti);
+  nb::class_<clrt::ArrowColumn>(module, "Column")
+      .def("__init__",
+           [](clrt::ArrowColumn* self, const nb::object& data) {
+             new (self) clrt::ArrowColumn{import_column(data)};
+           })
+      .def("field", [](const clrt::ArrowColumn& table, const std::string& name) {
+        return table.field(name);
+      });
+  module.def("join", join);
+
+  nb::class_<Table>(module, "Table")
+      .def(nb::init<clrt::Queue&, const Columns&, bool>(), WithoutGil{})
+      .def("size", [](const Table& self) { return self.table.size(); })
+      .def("probe", &Table::probe)
+      .def("count", &Table::count, WithoutGil{});
+  nb::class_<Cursor>(module, "Cursor")
+      .def(nb::init<clrt::Queue&, const Table&, const Columns&, clrt::JoinKind, bool>(),
+           WithoutGil{})
+      .def("done", [](const Cursor& self) { return self.cursor.done(); })
+      .def("next", &Cursor::next);
+}
+
+}  // namespace
+
+NB_MODULE(_native, module) {  // NOLINT: the macro declares the names that Python asks for
+  // Daemon threads, such as Dask's, may still hold a context when the interpreter exits.
+  nb::set_leak_warnings(false);
+  nb::register_exception_translator(translate);
+  module.attr("version") = CLRT_PYTHON_VERSION;
+  bind_runtime(module);
+  bind_joins(module);
+}

@@ -1,0 +1,161 @@
+"""clrt.dask.merge against Dask's own, on a cluster of two worker processes."""
+
+import os
+import signal
+from collections import Counter
+
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+
+import clrt
+import clrt.dask
+
+HOWS = ["inner", "left", "right", "outer", "leftsemi"]
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=2,
+            processes=True,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            local_directory=tmp_path_factory.mktemp("dask"),
+            env={"POCL_DEVICES": "pthread pthread"},  # two devices, where there is no GPU
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+def frame(seed, size, partitions):
+    rng = np.random.default_rng(seed)
+    numbers = pd.Series(rng.integers(0, 40, size) + seed)
+    present = rng.random(size) > 0.05
+    data = {
+        "id": numbers,
+        "float": numbers.where(present) / 2,
+        "nullable": numbers.astype("Int32").where(present),
+        "text": numbers.astype(str).where(present),
+        "time": pd.to_datetime(numbers.where(present), unit="D"),
+        "category": (numbers % 30).astype(str).where(present).astype("category"),
+        "flag": rng.random(size) > 0.5,
+        f"own{seed}": rng.integers(0, 40, size, np.int32),
+    }
+    return dd.from_pandas(pd.DataFrame(data), npartitions=partitions)
+
+
+def rows(result):
+    return Counter(result.astype(object).where(result.notna(), None).itertuples(index=False))
+
+
+def assert_as_dask(left, right, broadcast=None, **arguments):
+    merged = clrt.dask.merge(left, right, broadcast=broadcast, **arguments)
+    result, expected = merged.compute(), dd.merge(left, right, **arguments).compute()
+    assert list(merged.columns) == list(result.columns) == list(expected.columns)
+    assert list(map(str, result.dtypes)) == list(map(str, expected.dtypes))
+    assert rows(result) == rows(expected)
+    assert len(result) > 0
+
+
+@pytest.mark.parametrize("partitions", [(3, 2), (3, 1), (1, 3)])
+@pytest.mark.parametrize("how", HOWS)
+def test_each_kind(client, how, partitions):
+    assert_as_dask(frame(1, 200, partitions[0]), frame(9, 90, partitions[1]), on="text", how=how)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"on": "id", "how": "outer"},
+        {"on": "float", "how": "outer"},
+        {"on": "nullable", "how": "right"},
+        {"on": "time", "how": "left", "broadcast": True},
+        {"on": "category", "how": "outer"},
+        {"on": ["nullable", "flag"], "how": "outer", "suffixes": (None, "_b")},
+        {"left_on": "own1", "right_on": "id", "how": "outer"},
+        {"left_on": ["flag", "id"], "right_on": ["flag", "float"], "how": "left"},
+    ],
+    ids=str,
+)
+def test_each_key(client, arguments):
+    assert_as_dask(frame(1, 200, 3), frame(9, 90, 2), **arguments)
+
+
+def test_empty_partitions_and_work_after_the_merge(client):
+    left, right = frame(1, 200, 4), frame(9, 90, 3)
+    left = left[left.id == 20]
+    assert_as_dask(left, right, on="id", how="outer")
+    sums = [
+        merge(left, right, on="id").groupby("flag_x").own9.sum().compute().to_dict()
+        for merge in (clrt.dask.merge, dd.merge)
+    ]
+    assert sums[0] == sums[1] != {}
+
+
+def test_each_worker_has_a_device_of_its_own(client):
+    def report():
+        own = clrt.dask.worker_context().device
+        return own, sum(device.platform == own.platform for device in clrt.devices())
+
+    (first, count), (second, _) = (
+        client.submit(report, workers=[name], pure=False).result() for name in (0, 1)
+    )
+    assert (first != second) == (count > 1 and "CLRT_DEVICE" not in os.environ)
+
+
+def test_a_small_side_is_built_once_a_worker(client):
+    def count_builds():
+        def counted(*arguments, **options):
+            counted.builds += 1
+            return clrt.LookupTable(*arguments, **options)
+
+        counted.builds = 0
+        clrt.dask.LookupTable = counted
+
+    client.run(count_builds)
+    assert_as_dask(frame(2, 400, 40), frame(3, 50, 2), on="id", how="left")
+    builds = client.run(lambda: clrt.dask.LookupTable.builds)
+    assert max(builds.values()) == 1
+
+
+@pytest.mark.parametrize("right_partitions", [1, 4], ids=["broadcast", "shuffled"])
+def test_a_worker_is_killed_in_the_middle(client, tmp_path, right_partitions):
+    marker = tmp_path / "killed"
+
+    def die_in_the_second_partition():
+        assemble, calls = clrt.dask._Merge.assemble, []
+
+        def fatal(*arguments):
+            calls.append(None)
+            if len(calls) == 2:
+                try:
+                    marker.touch(exist_ok=False)
+                    os.kill(os.getpid(), signal.SIGKILL)
+                except FileExistsError:
+                    pass  # the other worker was first
+            return assemble(*arguments)
+
+        clrt.dask._Merge.assemble = fatal
+
+    client.wait_for_workers(2, timeout=120)
+    client.run(die_in_the_second_partition)
+    assert_as_dask(frame(4, 400, 8), frame(5, 90, right_partitions), on="nullable", how="left")
+    assert marker.exists()
+    client.wait_for_workers(2, timeout=120)
+
+
+def test_errors_come_before_any_work():
+    left, right = frame(1, 10, 2), frame(2, 10, 2)
+    with pytest.raises(ValueError, match="one of inner, left, right, outer, leftsemi"):
+        clrt.dask.merge(left, right, "id", how="cross")
+    with pytest.raises(KeyError, match="right has no column 'own1'"):
+        clrt.dask.merge(left, right, "own1")
+    with pytest.raises(ValueError, match=r"datetime64\[ms\].*datetime64\[ns\]"):
+        clrt.dask.merge(left.astype({"time": "M8[ms]"}), right.astype({"time": "M8[ns]"}), "time")

@@ -1,0 +1,157 @@
+"""join_indices and LookupTable, against a join in plain Python."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+import clrt
+from samples import KEY_TYPES, KINDS, bag, pairs_of, random_column, reference_pairs
+
+NUMBERS = [kind for kind in KEY_TYPES if pa.types.is_integer(kind)]
+COMPARABLE = {
+    "integers and floats": [*NUMBERS, pa.float32(), pa.float64(), pa.null()],
+    "integers and decimals": [pa.int8(), pa.uint64(), pa.decimal128(9, 2), pa.decimal128(38, 4)],
+    "strings": [kind for kind in KEY_TYPES if "string" in str(kind)] + [pa.null()],
+    "binaries": [pa.binary(), pa.binary(3)],
+    "timestamps": [pa.timestamp("s"), pa.timestamp("us")],
+}
+
+
+@pytest.mark.parametrize("nulls_equal", [False, True])
+@pytest.mark.parametrize("family", COMPARABLE)
+def test_different_types_compare_by_value(family, nulls_equal):
+    rng = random.Random(family)
+    for kinds in permutations(COMPARABLE[family], 2):
+        left, right = (
+            random_column(rng, kind, rng.randrange(20, 60), KEY_TYPES.get(kind, [None]))
+            for kind in kinds
+        )
+        expected = reference_pairs(left.to_pylist(), right.to_pylist(), "full", nulls_equal)
+        assert bag(*clrt.join_indices(left, right, "full", nulls_equal=nulls_equal)) == expected
+        assert (
+            bag(*clrt.LookupTable(right, nulls_equal=nulls_equal).probe(left, "full")) == expected
+        )
+
+
+@pytest.mark.parametrize("how", KINDS)
+def test_empty_sides(how):
+    for left, right in (([], []), ([], [1, 2]), ([1, 2], [])):
+        rows = clrt.join_indices(pa.array(left, pa.int32()), pa.array(right, pa.int32()), how)
+        assert pairs_of(rows, how) == reference_pairs(left, right, how)
+
+
+@pytest.mark.parametrize("memory_budget", [None, 16 << 20])
+def test_millions_of_numpy_rows(memory_budget):
+    rng = np.random.default_rng(1)
+    right = rng.permutation(1_000_000).astype(np.int32) * 3
+    left = rng.integers(0, 3_000_000, 3_000_000, np.int32)
+    context = memory_budget and clrt.Context(memory_budget=memory_budget)
+    left_rows, right_rows = clrt.join_indices(left, right, context=context)
+    assert np.array_equal(left[left_rows], right[right_rows])
+    assert np.array_equal(np.sort(left_rows), np.flatnonzero(left % 3 == 0))
+
+
+def test_numpy_arrays_of_any_shape_in_memory():
+    unaligned = np.frombuffer(b"\0" + np.arange(6).tobytes(), np.int64, offset=1)
+    masked = np.ma.masked_equal([4, 2, 0], 2)
+    for left in (np.arange(12)[::-2] // 2, unaligned, masked):
+        rows = clrt.join_indices(left, np.array([2, 4, 4]))
+        assert bag(*rows) == reference_pairs(left.tolist(), [2, 4, 4], "inner")
+
+
+def test_zeros_and_nans_are_equal():
+    other_nan = np.array([0xFFF8000000000001], np.uint64).view(np.float64)[0]
+    for kind in (np.float32, np.float64):
+        rows = clrt.join_indices(np.array([-0.0, other_nan, 1]), np.array([0, np.nan], kind))
+        assert bag(*rows) == {(0, 0): 1, (1, 1): 1}
+
+
+def test_a_key_of_several_columns_is_a_list_or_a_table():
+    left = [np.array([1, 1, 2]), np.array(["x", "y", "x"])]
+    right = pa.table({"n": [2, 1, 2], "s": ["x", "y", "y"]})
+    assert bag(*clrt.join_indices(left, right)) == {(1, 1): 1, (2, 0): 1}
+
+
+def test_ordered_pairs():
+    left_rows, right_rows = clrt.join_indices([5, 9, 2], [2, 5, 7, 5], "full", ordered=True)
+    assert left_rows.to_pylist() == [0, 0, 1, 2, None]
+    assert right_rows.to_pylist() == [1, 3, None, 0, 2]
+
+
+@pytest.mark.parametrize("how", KINDS)
+def test_a_table_gives_the_same_whole_counted_and_in_batches(how):
+    rng = random.Random(how)
+    left, right = (random_column(rng, pa.int64(), size) for size in (200, 15))
+    expected = reference_pairs(left.to_pylist(), right.to_pylist(), how)
+    table = clrt.LookupTable(right)
+    assert len(table) == 15
+    assert pairs_of(table.probe(left, how), how) == expected
+    assert table.count(left, how) == expected.total()
+
+    batches = list(table.batches(left, how, size=7))
+    assert {len(rows[0]) for rows in batches[:-1]} == {7}
+    sides = [pa.concat_arrays(side) for side in zip(*batches, strict=True)]
+    assert pairs_of(sides, how) == expected
+
+
+def test_a_result_past_2_to_the_32_is_counted_and_streamed():
+    zeros = np.zeros(65_567, np.int32)
+    table = clrt.LookupTable(zeros)
+    assert table.count(zeros) == 4_299_031_489
+    left_rows, right_rows = next(table.batches(zeros, size=3, ordered=True))
+    assert (left_rows.to_pylist(), right_rows.to_pylist()) == ([0, 0, 0], [0, 1, 2])
+
+
+def test_a_table_does_not_refer_to_its_keys():
+    keys = np.array([3, 1, 2])
+    table = clrt.LookupTable(keys)
+    keys[:] = 0
+    assert bag(*table.probe([2, 0])) == {(0, 2): 1}
+
+
+def test_threads_share_a_table():
+    table = clrt.LookupTable(np.arange(1000)[::-1])
+
+    def probe(first):
+        return bag(*table.probe(np.arange(first, first + 100)))
+
+    with ThreadPoolExecutor(4) as pool:
+        for first, pairs in enumerate(pool.map(probe, range(40))):
+            assert pairs == {(row, 999 - first - row): 1 for row in range(100)}
+
+
+def test_no_input_is_kept():
+    before = pa.total_allocated_bytes()
+    keys = pa.array(range(1000))
+    clrt.join_indices(keys, keys)
+    table = clrt.LookupTable(keys)
+    next(table.batches(keys, size=1))
+    with pytest.raises(clrt.InvalidArgument):
+        clrt.join_indices(keys, ["text"])
+    assert pa.total_allocated_bytes() > before
+    del keys
+    assert pa.total_allocated_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "message"),
+    [
+        (lambda: clrt.join_indices([1], ["1"]), ValueError, "int64 with a column of string"),
+        (lambda: clrt.join_indices([1], [1], "outer"), ValueError, "inner, left, right, full"),
+        (lambda: clrt.join_indices([[1], [2]], [1]), ValueError, "has 2 columns"),
+        (lambda: clrt.join_indices([[1], [2, 3]], [[1], [2]]), ValueError, "1 and 2 rows"),
+        (lambda: clrt.join_indices("key", [1]), TypeError, "not str"),
+        (lambda: clrt.join_indices(np.ones((2, 2)), [1]), ValueError, "1-dimensional"),
+        (lambda: clrt.join_indices([1], [1], context="cpu"), TypeError, r"Context\('cpu'\)"),
+        (lambda: clrt.LookupTable(pa.array([[1]])), ValueError, "list cannot be a key"),
+        (lambda: clrt.LookupTable([1]).batches([1], size=0), ValueError, "size is 0"),
+        (lambda: clrt.LookupTable([1]).batches(["1"]), ValueError, "cannot compare"),
+    ],
+)
+def test_errors_name_their_cause(call, kind, message):
+    with pytest.raises(kind, match=message):
+        call()

@@ -1,0 +1,164 @@
+"""The columns of clrt.join: their names, their types and their values."""
+
+import uuid
+from datetime import date, datetime
+from decimal import Decimal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pytest
+
+import clrt
+
+LONG = "more than twelve bytes"
+PAYLOADS = [
+    pa.nulls(2),
+    pa.array([True, False]),
+    pa.array(np.array([1, 2], np.float16)),
+    pa.array([Decimal(1), Decimal(10**50)], pa.decimal256(60)),
+    pa.array([(1, 2, 3), None], pa.month_day_nano_interval()),
+    pa.array(["a", LONG], pa.string_view()),
+    pa.array([b"a", LONG.encode()], pa.binary_view()),
+    pa.array(["a", "b"]).dictionary_encode(),
+    pa.array(["a", LONG], pa.string_view()).dictionary_encode(),
+    pa.array([[1, None], []]),
+    pa.array([[1], [2, 3]], pa.list_view(pa.int8())),
+    pa.array([["a"], [LONG, None]], pa.large_list(pa.string_view())),
+    pa.array([["a"], [LONG]], pa.list_(pa.string_view(), 1)),
+    pa.array([{"s": ["a"]}, {"s": [LONG]}], pa.struct({"s": pa.list_(pa.string_view())})),
+    pa.array([[("a", 1)], []], pa.map_(pa.string_view(), pa.int8())),
+    pa.UnionArray.from_sparse(
+        pa.array([0, 1], pa.int8()), [pa.array([1, 2]), pa.array(["a", "b"])]
+    ),
+    pc.run_end_encode(pa.array(["a", "b"])),
+    pa.array([uuid.UUID(int=n).bytes for n in (1, 2)], pa.uuid()),
+    pa.ExtensionArray.from_storage(
+        pa.json_(pa.string_view()), pa.array(["1", "[]"], pa.string_view())
+    ),
+]
+
+
+@pytest.mark.parametrize("payload", PAYLOADS, ids=lambda payload: str(payload.type))
+def test_a_payload_of_any_type_passes_through(payload):
+    first, second = payload.to_pylist()
+    for column in (payload, pa.chunked_array([payload[:1], payload[1:]])):
+        right = pa.table({"k": [1, 2], "p": column})
+        result = clrt.join(pa.table({"k": [2, 3, 1, 2]}), right, "k", how="left", ordered=True)
+        result.validate(full=True)
+        assert result["p"].type == payload.type
+        assert result["p"].to_pylist() == [second, None, first, second]
+        assert clrt.join(right[:0], right[:0], "k")["p_right"].type == payload.type
+
+
+def test_chunks_whose_dictionaries_together_outgrow_their_indices():
+    kind = pa.dictionary(pa.int8(), pa.string())
+    words = [str(n) for n in range(300)]
+    column = pa.chunked_array([pa.array(words[n : n + 100], kind) for n in (0, 100, 200)])
+    table = pa.table({"k": range(300), "p": column})
+    result = clrt.join(pa.table({"k": range(299, -1, -1)}), table, "k", ordered=True)
+    assert result["p"].type == kind
+    assert result["p"].to_pylist() == words[::-1]
+
+
+def test_more_rows_than_a_chunk_or_a_run_end_holds():
+    keys = np.random.default_rng(2).integers(0, 1000, 1_200_000)
+    runs = pc.run_end_encode(pa.array(range(1000)), pa.int16())
+    right = pa.table({"k": range(1000), "square": np.arange(1000) ** 2, "runs": runs})
+    result = clrt.join(pa.table({"k": keys}), right, "k", ordered=True)
+    assert np.array_equal(result["k"], keys)
+    assert np.array_equal(result["square"], keys**2)
+    assert np.array_equal(pc.run_end_decode(result["runs"]), keys)
+
+
+def test_names():
+    left = pa.table({"v": [1], "id": [7], "Note": [2], "v_right": [3]})
+    right = pa.table({"id": [7], "v": [4], "note": [5], "own": [6]})
+    names = ["v", "id", "Note", "v_right"]
+    payload = ["v_right_right", "note_right", "own"]
+    assert clrt.join(left, right, on="id").to_pylist() == [
+        dict(zip(names + payload, [1, 7, 2, 3, 4, 5, 6], strict=True))
+    ]
+    apart = clrt.join(left, right, left_on="id", right_on="id")
+    assert apart.column_names == [*names, "id_right", *payload]
+    assert clrt.join(left, right, on="id", how="semi") == left
+
+
+def test_fields_keep_their_metadata_and_admit_the_nulls_that_they_gain():
+    key = pa.field("k", pa.int8(), nullable=False)
+    fields = [pa.field(name, pa.int8(), False, {"unit": name}) for name in "ab"]
+    left, right = (pa.table([[1], [2]], schema=pa.schema([key, field])) for field in fields)
+    result = clrt.join(left, right, "k", how="left")
+    expected = pa.schema([key, fields[0], fields[1].with_nullable(True)])
+    assert result.schema.equals(expected, check_metadata=True)
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "common"),
+    [
+        (pa.array([1, -1], pa.int8()), pa.array([1, 300], pa.uint16()), pa.int32()),
+        (pa.array([1, -1]), pa.array([1, 2**64 - 1], pa.uint64()), pa.decimal128(20)),
+        (
+            pa.array([1, 2**63 - 1]),
+            pa.array([Decimal("1.0"), Decimal("0.5")]),
+            pa.decimal128(21, 1),
+        ),
+        (pa.array(["a", "b"]).dictionary_encode(), pa.array(["a", "c"]), pa.string()),
+        (pa.array(["a", "b"]), pa.array(["a", "c"], pa.string_view()), pa.large_string()),
+        (
+            pa.array([1, 2], pa.timestamp("s", "UTC")),
+            pa.array([1000, 1001], pa.timestamp("ms", "+01:00")),
+            pa.timestamp("ms", "UTC"),
+        ),
+    ],
+)
+def test_the_key_of_a_full_join_holds_both_sides(left, right, common):
+    result = clrt.join(pa.table({"k": left}), pa.table({"k": right}), "k", how="full", ordered=True)
+    assert result["k"].type == common
+    assert result["k"].to_pylist() == [*left.to_pylist(), right[1].as_py()]
+
+
+def test_a_date_equals_its_midnight():
+    days = pa.table({"k": [date(2020, 1, 1), date(2020, 1, 2)]})
+    moments = pa.table({"k": [datetime(2020, 1, 1), datetime(2020, 1, 2, 12)]})
+    result = clrt.join(days, moments, "k", how="full", ordered=True)
+    assert [moment.timetuple()[2:4] for moment in result["k"].to_pylist()] == [
+        (1, 0),
+        (2, 0),
+        (2, 12),
+    ]
+
+
+def test_a_stream_may_be_both_sides():
+    stream = pa.table({"k": [1, 1, 2]}).to_reader(max_chunksize=1)
+    assert sorted(clrt.join(stream, stream, "k")["k"].to_pylist()) == [1, 1, 1, 1, 2]
+
+
+TABLE = pa.table([[2**60 + 1], [0.5], ["a"], [1], [1]], names=["n", "f", "s", "twice", "twice"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "kind", "message"),
+    [
+        ({}, ValueError, "either on, or both"),
+        ({"on": "n", "left_on": "n"}, ValueError, "either on, or both"),
+        ({"on": []}, ValueError, "at least one column"),
+        ({"left_on": ["n", "s"], "right_on": "n"}, ValueError, "left_on has 2 names"),
+        ({"on": "N"}, KeyError, r"left has no column 'N', only \['n', 'f'"),
+        ({"on": "twice"}, ValueError, "more than one column named 'twice'"),
+        (
+            {"left_on": "n", "right_on": "s"},
+            ValueError,
+            r"'n' \(int64\) with column 's' \(string\)",
+        ),
+        ({"right": "right.parquet", "on": "n"}, TypeError, "right is a str"),
+        (
+            {"right": pa.table({"n": [0.5]}), "on": "n", "how": "full"},
+            ValueError,
+            "no type holds key 'n' of both sides",
+        ),
+    ],
+)
+def test_errors_name_their_cause(arguments, kind, message):
+    with pytest.raises(kind, match=message):
+        clrt.join(**{"left": TABLE, "right": TABLE, **arguments})
