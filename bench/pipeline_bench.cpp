@@ -171,7 +171,7 @@ void add_pipeline_benchmarks(const Add& add) {
   for (const std::size_t groups : {2, 8}) {
     const std::string prefix = "stages/" + std::to_string(groups) + "_groups_a_unit/";
     add(prefix + "unstaged", unit, measure_window("unstaged", 1, groups));
-    for (const int stages : {2, 4}) {
+    for (const int stages : {1, 2, 4}) {
       add(prefix + std::to_string(stages) + "_stages", unit,
           measure_window("staged", stages, groups));
     }

@@ -31,6 +31,9 @@
 #define CLRT_SPLIT 0
 #endif
 
+// From Ampere on, NVIDIA can copy without passing registers. With one stage that is no faster.
+#define CLRT_ASYNC_COPIES (CLRT_PTX >= 8 && CLRT_STAGES > 1)
+
 // A work-item is number `rank` of the `size` that share its role.
 typedef struct {
   uint rank;
@@ -54,11 +57,11 @@ typedef struct {
 } ClrtRing;
 
 // For `produce`: the producers copy `count` elements together. They have arrived when the tile is
-// consumed, and perhaps not before. From Ampere on, NVIDIA moves them without passing registers.
+// consumed, and perhaps not before.
 void clrt_stage_copy(local CLRT_STAGE_TYPE* to, global const CLRT_STAGE_TYPE* from, uint count,
                      ClrtRole role) {
   uint copied = 0;
-#if CLRT_PTX >= 8
+#if CLRT_ASYNC_COPIES
   if (16 % sizeof *to == 0 && ((size_t)to | (size_t)from) % 16 == 0) {
     const uint piece = 16 / sizeof *to;
     copied = count - count % piece;
@@ -94,15 +97,15 @@ void clrt_start_turn(struct Work* work, local ClrtRing* ring, ulong turn, ulong 
   if (role.size != 0 && clrt_tile(turn) < tiles) {
     produce(work, clrt_tile(turn), ring->stages[turn % CLRT_STAGES].elements, role);
   }
-#if CLRT_PTX >= 8
+#if CLRT_ASYNC_COPIES
   asm volatile("cp.async.commit_group;" ::: "memory");
 #endif
 }
 
 // Returns when the oldest tile in flight has arrived, and the tile before it has been consumed.
 void clrt_await_turn(void) {
-#if CLRT_PTX >= 8
-  asm volatile("cp.async.wait_group %0;" : : "n"(CLRT_STAGES > 1 ? CLRT_STAGES - 2 : 0) : "memory");
+#if CLRT_ASYNC_COPIES
+  asm volatile("cp.async.wait_group %0;" : : "n"(CLRT_STAGES - 2) : "memory");
 #endif
   barrier(CLK_LOCAL_MEM_FENCE);
 }
