@@ -1,5 +1,7 @@
 #include "clrt/runtime/device.hpp"
 
+#include <mutex>
+
 #include "clrt/runtime/error.hpp"
 #include "runtime/environment.hpp"
 #include "runtime/fork_detector.hpp"
@@ -41,6 +43,8 @@ Device device_of(const cl::Platform& platform, const cl::Device& device, std::si
 
 std::vector<Device> devices() {
   detail::claim_drivers(operation);
+  static std::mutex listing;  // the first listing starts PoCL, which is not thread-safe until then
+  const std::scoped_lock lock{listing};
   std::vector<cl::Platform> platforms;
   const cl_int status = cl::Platform::get(&platforms);
   if (status == CL_PLATFORM_NOT_FOUND_KHR) return {};

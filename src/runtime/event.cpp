@@ -53,10 +53,10 @@ void Event::wait(Wait how) const {
       std::this_thread::sleep_for(nap);
     }
   }
-  if (const cl_int status = synchronise(*state_); status != CL_SUCCESS) {
-    has_ended(*state_);  // throws the command's own status, which says more
-    context.check(status, operation);
-  }
+  const cl_int status = synchronise(*state_);
+  // This throws the command's own status, which says more. NVIDIA's wait does not even report it.
+  has_ended(*state_);
+  context.check(status, operation);
 }
 
 bool Event::done() const {
