@@ -14,12 +14,18 @@
 #ifndef CLRT_FLOW_STEP_CL
 #define CLRT_FLOW_STEP_CL
 
+// Each buffer among its arguments adds 8% to the cost of a launch on NVIDIA, and a number adds
+// nothing. Buffers stay where they are there, so a step gets the flag's address as a number.
+#if CLRT_PTX
+#define CLRT_STEP ulong clrt_flag, ulong clrt_step
+#else
 #define CLRT_STEP global uint *clrt_flag, ulong clrt_step
+#endif
 
 // A kernel that takes CLRT_STEP begins with this, or the program is refused.
 #define CLRT_STEP_GUARD             \
   local uint* const clrt_stops = 0; \
-  if (clrt_is_past_the_stop(clrt_flag, clrt_step)) return
+  if (clrt_is_past_the_stop((global uint*)clrt_flag, clrt_step)) return
 
 #define CLRT_FUSED_STEPS global uint *clrt_flag, ulong2 clrt_steps  // the first, and their number
 
@@ -32,7 +38,7 @@
        clrt_next_step(clrt_step, clrt_steps, clrt_stops); ++clrt_step)
 
 // Makes this step the last. Any number of work-items may call it.
-#define clrt_stop() clrt_raise(clrt_flag, clrt_step, clrt_stops)
+#define clrt_stop() clrt_raise((global uint*)clrt_flag, clrt_step, clrt_stops)
 
 // Never 0, and different for any two steps that are in flight together.
 uint clrt_tag(ulong step) { return (uint)step | 0x80000000u; }

@@ -5,7 +5,10 @@
 
 #include "clrt/primitives/fill.hpp"
 #include "flow/recorder.hpp"
+#include "runtime/allocation.hpp"
+#include "runtime/queue_state.hpp"
 #include "runtime/restrictions.hpp"
+#include "runtime/views.hpp"
 
 namespace clrt {
 namespace detail {
@@ -25,6 +28,18 @@ std::uint64_t adapt(std::uint64_t size, std::uint64_t steps,
   return static_cast<std::uint64_t>(std::clamp(fitting, 1.0, 2.0 * static_cast<double>(size)));
 }
 
+/// A flag that is down. A block's address is asked for once, and stays with it in the pool.
+RawView new_flag(Queue& queue, bool with_address) {
+  const Buffer<std::uint64_t> word{queue, 1};
+  std::uint64_t& address = word.raw().allocation->block().device_address;
+  if (with_address && address == 0) {
+    library_kernel(queue, {"flow/locate.cl", {}, 1}, "locate")(queue, 1, word);
+    address = clrt::download(queue, word).front();
+  }
+  clrt::fill(queue, word, 0);
+  return as_units(word.raw(), sizeof(std::uint32_t)).slice(0, 1);
+}
+
 }  // namespace
 
 Loop::Loop(Queue& queue, std::uint64_t max_steps, const std::function<void(Step)>& body,
@@ -34,7 +49,6 @@ Loop::Loop(Queue& queue, std::uint64_t max_steps, const std::function<void(Step)
       body_(body),
       options_(options),
       fused_(fused),
-      flag_(queue, 1),
       flag_readback_(queue.context(), sizeof(std::uint32_t)) {}
 
 Loop::~Loop() {
@@ -43,7 +57,7 @@ Loop::~Loop() {
 
 LoopResult Loop::run() {
   require_host_access(queue_, "run a loop");
-  clrt::fill(queue_, flag_, 0);
+  flag_ = new_flag(queue_, !fused_ && profile_of(queue_.context()).ptx != 0);
   std::uint64_t size = 1;
   for (Clock::time_point last = start_; !stopped_ && !ended_by_host_ && !failure_; ++batch_) {
     const std::uint64_t previous_end = enqueued_;
@@ -68,7 +82,7 @@ void Loop::enqueue_steps(std::uint64_t count) {
   for (std::uint64_t done = 0; done < count && !must_end_batch(done);) {
     if ((ended_by_host_ = reason_to_end())) return;
     const std::uint64_t steps = fused_ ? std::min(count, max_steps_ - enqueued_) : 1;
-    const Step step{{&flag_.raw(), enqueued_, fused_ ? steps : 0}, *this};
+    const Step step{{&flag_, enqueued_, fused_ ? steps : 0}, *this};
     try {
       const StepScope scope{queue_, step};
       body_(step);
@@ -91,9 +105,13 @@ bool Loop::must_end_batch(std::uint64_t steps_in_batch) const {
                              [&](const auto& recorder) { return recorder->is_full(batch_); });
 }
 
-void Loop::start_reads() {
+void Loop::start_reads() try {
   for (const auto& recorder : recorders_) recorder->start_read(queue_, batch_);
-  flag_readback_.start(queue_, batch_, flag_.raw());
+  flag_readback_.start(queue_, batch_, flag_);
+} catch (...) {
+  // Only the read behind them tells the pool that these steps use the flag.
+  state_of(queue_).timeline()->drain();
+  throw;
 }
 
 void Loop::check_batch(std::size_t batch, std::uint64_t batch_end) {

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "clrt/flow/run_until.hpp"
-#include "clrt/runtime/buffer.hpp"
 #include "flow/readback.hpp"
 
 namespace clrt::detail {
@@ -53,8 +52,8 @@ class Loop {
   const bool fused_;
   const Clock::time_point start_ = Clock::now();
 
-  Buffer<std::uint32_t> flag_;
-  Readback flag_readback_;
+  RawView flag_;
+  Readback flag_readback_;  // waits for the steps in flight, so it is destroyed before the flag
   std::vector<std::shared_ptr<Recorder>> recorders_;
 
   std::size_t batch_ = 0;  // the one being enqueued

@@ -5,6 +5,7 @@
 #include <limits>
 #include <memory_resource>
 
+#include "runtime/allocation.hpp"
 #include "runtime/kernel_state.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/queue_state.hpp"
@@ -128,7 +129,12 @@ void KernelState::bind(const Parameter& parameter, const Argument& argument) {
 
   if (parameter.kind == Parameter::global || parameter.kind == Parameter::step) {
     const RawView* view = view_of(parameter, argument);
-    checked(bindings_.set_memory(handle_.get(), index++, view));
+    if (parameter.by_address) {
+      const cl_ulong address = view != nullptr ? view->allocation->block().device_address : 0;
+      set(sizeof address, &address);
+    } else {
+      checked(bindings_.set_memory(handle_.get(), index++, view));
+    }
     const cl_ulong offset = view != nullptr ? view->offset : 0;
     const cl_ulong size = view != nullptr ? view->size : 0;
     if (parameter.takes_offset) set(sizeof offset, &offset);

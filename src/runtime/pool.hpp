@@ -21,6 +21,7 @@ struct Block {
   std::uint64_t serial = 0;  // from `next_serial`
   void* host = nullptr;      // where a pinned block is mapped, or the host memory that it wraps
   bool borrowed = false;
+  std::uint64_t device_address = 0;  // known once it has been a loop's flag: see clrt/flow/step.cl
   History history;
 };
 

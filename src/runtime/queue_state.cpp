@@ -82,7 +82,8 @@ bool QueueState::make_room(const Command& command, int status, std::unique_lock<
 }
 
 std::uint64_t QueueState::issue_ticket(const Command& command) {
-  const std::uint64_t ticket = ++timeline_->submitted;
+  const std::uint64_t ticket = timeline_->submitted + 1;
+  timeline_->submitted.store(ticket, std::memory_order_release);  // the lock admits one writer
   for (const Use& use : command.uses)
     use.allocation->block().history.record(use.access, timeline_, ticket);
   return ticket;

@@ -71,6 +71,7 @@ Parameter read_parameter(const cl::Kernel& kernel, cl_uint index) {
 /// Folds `next` into the parameter before it, if it is that one's offset, size or step number.
 bool absorb(Parameter& previous, const Parameter& next) {
   if (previous.name == "clrt_flag" && next.name.starts_with("clrt_step")) {  // clrt/flow/step.cl
+    previous.by_address = previous.kind == Parameter::value;
     previous.kind = Parameter::step;
     previous.fused = next.name == "clrt_steps";
     previous.name = previous.declaration = previous.fused ? "CLRT_FUSED_STEPS" : "CLRT_STEP";

@@ -24,7 +24,8 @@ struct Parameter {
   bool read_only = false;
   bool takes_offset = false;
   bool takes_size = false;
-  bool fused = false;  // CLRT_FUSED_STEPS, not CLRT_STEP
+  bool fused = false;       // CLRT_FUSED_STEPS, not CLRT_STEP
+  bool by_address = false;  // a step whose flag is a number, not a buffer
 };
 
 std::vector<Parameter> read_signature(cl_kernel kernel);

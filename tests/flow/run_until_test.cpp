@@ -4,6 +4,7 @@
 #include <optional>
 #include <thread>
 
+#include "runtime/profile.hpp"
 #include "support/device_test.hpp"
 
 namespace clrt::test {
@@ -93,6 +94,20 @@ TEST_F(RunUntilTest, TheStoppingStepRunsInEveryGroupAndKernel) {
   EXPECT_TRUE(result.stopped());
   EXPECT_EQ(result.steps, 10U);
   EXPECT_TRUE(download(queue, wide) == std::vector(wide.size(), 20U));
+}
+
+// NVIDIA's way, which works on any device whose buffers stay in place.
+TEST_F(RunUntilTest, EveryKernelStopsWhereTheFlagComesAsAnAddress) {
+  detail::profile_of(context).ptx = 7;
+  count = Program{context, source}.kernel("count");
+  EXPECT_EQ(count_until(20, 100).steps, 21U);
+  const Counters before = context.counters();
+  EXPECT_EQ(count_until(3, 100).steps, 4U);
+  const Counters used = context.counters() - before;
+  EXPECT_EQ(used.download_bytes, 4 * used.downloads);  // the address is not asked for again
+  context.trim();
+  EXPECT_EQ(count_until(4, 100).steps, 5U);
+  EXPECT_EQ(counted(), 30U);
 }
 
 TEST_F(RunUntilTest, APingPongStencilStopsOnOddAndEvenSteps) {
