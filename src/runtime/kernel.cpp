@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <memory_resource>
+#include <vector>
 
 #include "runtime/allocation.hpp"
 #include "runtime/kernel_state.hpp"
@@ -28,6 +28,12 @@ const RawView* view_of(const Parameter& parameter, const Argument& argument) {
   return view.size != 0 ? &view : nullptr;
 }
 
+/// Apart, so that the code that binds each argument stays small enough to inline.
+[[noreturn, gnu::noinline]] void fail_to_bind(cl_int status, std::string_view kernel,
+                                              const Parameter& parameter) {
+  fail(status, concat(kernel, ", parameter '", parameter.name, "'"));
+}
+
 }  // namespace
 
 KernelState::KernelState(cl_program program, std::uint64_t context, const Device& device,
@@ -37,6 +43,9 @@ KernelState::KernelState(cl_program program, std::uint64_t context, const Device
   handle_ = own(clCreateKernel(program, name_.c_str(), &status));
   check(status, name_);
   signature_ = read_signature(handle_.get());
+  if (!signature_.empty()) {
+    bindings_ = {handle_.get(), signature_.back().index + Parameter::most_parts};
+  }
 
   const auto ask = [&](cl_kernel_work_group_info what, auto& answer) {
     check(clGetKernelWorkGroupInfo(handle_.get(), device.native, what, sizeof answer, &answer,
@@ -62,10 +71,10 @@ void KernelState::launch(Queue& queue, const Range& range, std::span<const Argum
   if (std::ranges::find(range.items(), 0U) != range.items().end()) return;
   const Range::Sizes group = group_for(range);
 
-  std::array<std::byte, 16 * sizeof(Use)> stack;
-  std::pmr::monotonic_buffer_resource arena{stack.data(), stack.size()};
-  std::pmr::vector<Use> uses{&arena};
-  uses.reserve(arguments.size());
+  std::array<Use, 16> few;
+  std::vector<Use> many(arguments.size() > few.size() ? arguments.size() : 0);
+  Use* const uses = many.empty() ? few.data() : many.data();
+  std::size_t used = 0;
   Command command{CommandKind::launch, name_};
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Parameter& parameter = signature_[i];
@@ -74,10 +83,10 @@ void KernelState::launch(Queue& queue, const Range& range, std::span<const Argum
     if (parameter.kind == Parameter::step) {
       command.step = &object_of<StepGuard>(arguments[i]);  // only the loop's queue uses its flag
     } else {
-      uses.push_back({view->allocation.get(), parameter.read_only ? Access::read : Access::write});
+      uses[used++] = {view->allocation.get(), parameter.read_only ? Access::read : Access::write};
     }
   }
-  command.uses = uses;
+  command.uses = {uses, used};
 
   state_of(queue).submit(command, [&](cl_command_queue native, cl_event* event) {
     const std::scoped_lock lock{mutex_};
@@ -121,19 +130,20 @@ void KernelState::check_arguments(std::span<const Argument> arguments) const {
 void KernelState::bind(const Parameter& parameter, const Argument& argument) {
   cl_uint index = parameter.index;
   const auto checked = [&](cl_int status) {
-    if (status != CL_SUCCESS) fail(status, concat(name_, ", parameter '", parameter.name, "'"));
+    if (status != CL_SUCCESS) fail_to_bind(status, name_, parameter);
   };
   const auto set = [&](std::size_t bytes, const void* value) {
-    checked(bindings_.set_value(handle_.get(), index++, bytes, value));
+    checked(bindings_.set_value(index++, bytes, value));
   };
 
   if (parameter.kind == Parameter::global || parameter.kind == Parameter::step) {
     const RawView* view = view_of(parameter, argument);
+    const Block* block = view != nullptr ? &view->allocation->block() : nullptr;
     if (parameter.by_address) {
-      const cl_ulong address = view != nullptr ? view->allocation->block().device_address : 0;
+      const cl_ulong address = block != nullptr ? block->device_address : 0;
       set(sizeof address, &address);
     } else {
-      checked(bindings_.set_memory(handle_.get(), index++, view));
+      checked(bindings_.set_memory(index++, block));
     }
     const cl_ulong offset = view != nullptr ? view->offset : 0;
     const cl_ulong size = view != nullptr ? view->size : 0;

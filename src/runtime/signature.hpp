@@ -14,6 +14,7 @@ namespace clrt::detail {
 /// What one C++ argument fills: one OpenCL parameter, or up to three for a view.
 struct Parameter {
   enum Kind { value, global, local, step };
+  static constexpr std::size_t most_parts = 3;
 
   Kind kind = value;
   unsigned index = 0;  // of its first OpenCL parameter

@@ -86,6 +86,19 @@ TEST_F(KernelTest, ViewsCarryTheirOffsetAndSize) {
   EXPECT_THAT(refusal("add", out.slice(1), 1), mentions("add", "element 1", "ulong data_offset"));
 }
 
+TEST_F(DeviceTest, AKernelTakesManyBuffersAndParametersNamedLikeBuiltIns) {
+  std::string parameters;
+  for (int i = 0; i < 16; ++i) parameters += "global const int* x" + std::to_string(i) + ", ";
+  const Kernel add =
+      Program{context, "kernel void add(" + parameters +
+                           "global int* log, ulong log_offset) { log[log_offset] = *x0 + *x15; }"}
+          .kernel("add");
+  const auto x = upload(queue, std::vector{21});
+  const auto sums = upload(queue, std::vector{0, 0});
+  add(queue, 1, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, sums.slice(1));
+  EXPECT_EQ(download(queue, sums), (std::vector{0, 42}));
+}
+
 TEST_F(KernelTest, TakesLocalMemory) {
   program.kernel("reverse_groups")(queue, Range{4}.in_groups_of(2), ints, Local<int>{2});
   EXPECT_EQ(download(queue, ints), (std::vector{1, 0, 3, 2}));
