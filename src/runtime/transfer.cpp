@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "runtime/arithmetic.hpp"
+#include "runtime/context_state.hpp"
 #include "runtime/device_commands.hpp"
 #include "runtime/profile.hpp"
 #include "runtime/staging.hpp"
@@ -18,8 +20,14 @@ bool staged(const Context& context, const void* host, const RawView& view, const
   const std::size_t chunk = profile_of(context).staging_bytes;
   std::array stages{Stage{context, host, view.bytes(), chunk},
                     Stage{context, host, view.bytes(), chunk}};  // they take turns
-  if (!std::ranges::all_of(stages, &Stage::is_pinned)) return false;
   const RawView bytes = as_units(view, 1);
+  if (bytes.size >= 1 * mib && state_of(context).pinned_pool.maps(host)) {
+    // On NVIDIA a blocking call holds up other threads' transfers; a wait for an event does not.
+    carry(stages.front(), 0, bytes);
+    stages.front().finish();
+    return true;
+  }
+  if (!std::ranges::all_of(stages, &Stage::is_pinned)) return false;
   for (std::size_t first = 0; first < bytes.size; first += chunk) {
     carry(stages[first / chunk % stages.size()], first,
           bytes.slice(first, std::min(chunk, bytes.size - first)));
