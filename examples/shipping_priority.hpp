@@ -105,6 +105,9 @@ inline HostTables generate(int orders, std::uint64_t seed) {
     tables.segment_bytes.insert(tables.segment_bytes.end(), name.begin(), name.end());
     tables.segment_offsets.push_back(static_cast<int>(tables.segment_bytes.size()));
   }
+  for (auto* column : {&tables.item_order, &tables.item_shipped, &tables.item_price}) {
+    column->reserve(std::size_t{5} * orders);
+  }
   for (int order = 0; order < orders; ++order) {
     tables.order_key.push_back(4 * order + below(4));
     tables.order_customer.push_back(1 + below(customers));
