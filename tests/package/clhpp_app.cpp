@@ -23,6 +23,8 @@ bool clhpp_throws() {
 
 int main() try {
   const clrt::Device device = clrt::find_device();
+  std::vector<cl::Platform> platforms;
+  cl::Platform::get(&platforms);  // libclrt calls this too
   if (cl::Device{device.native, true}.getInfo<CL_DEVICE_NAME>() != device.name) {
     throw std::runtime_error("CLHPP and libclrt disagree on the device's name");
   }
