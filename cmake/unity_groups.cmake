@@ -33,5 +33,6 @@ function(clrt_unity_groups target)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${directory}_${index})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
-  target_compile_options(${target} PRIVATE -Wno-shadow)  # of names in the other files
+  # A local name may shadow one in another file of its group.
+  target_compile_options(${target} PRIVATE -Wno-shadow $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local>)
 endfunction()

@@ -1,6 +1,10 @@
 find_package(GTest REQUIRED)
 find_package(OpenCL REQUIRED)
 
+if(CLRT_UNITY_TESTS)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+
 # Tests reach the library's internals, which a shared build hides.
 if(BUILD_SHARED_LIBS)
   add_library(clrt_internals STATIC $<TARGET_OBJECTS:clrt>)
