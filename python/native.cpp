@@ -4,6 +4,7 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
+#include <unistd.h>
 
 #include <clrt/clrt.hpp>
 #include <memory>
@@ -17,7 +18,28 @@ namespace nb = nanobind;
 namespace {
 
 using Columns = std::vector<clrt::ArrowColumn>;
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+/// Releases the GIL while it lives.
+class ReleasedGil {
+ public:
+  ReleasedGil() noexcept : thread_(PyEval_SaveThread()) {}
+  ReleasedGil(const ReleasedGil&) = delete;
+  ReleasedGil& operator=(const ReleasedGil&) = delete;
+  ~ReleasedGil() {
+    try {
+      PyEval_RestoreThread(thread_);
+    } catch (...) {
+      // This is a daemon thread, and the interpreter is exiting. Before 3.14 it unwinds such a
+      // thread, which would abort the process here; later versions park it, as this does.
+      while (true) pause();
+    }
+  }
+
+ private:
+  PyThreadState* thread_;
+};
+
+using WithoutGil = nb::call_guard<ReleasedGil>;
 
 clrt::ArrowColumn import_column(const nb::object& data) {
   const nb::object capsule = data.attr("__arrow_c_stream__")();
@@ -43,7 +65,7 @@ std::pair<nb::capsule, nb::capsule> exported(const Work& work) {
   auto* schema = static_cast<ArrowSchema*>(capsules.first.data());
   auto* array = static_cast<ArrowArray*>(capsules.second.data());
   {
-    const nb::gil_scoped_release released;
+    const ReleasedGil released;
     work(schema, array);
   }
   return capsules;
@@ -51,6 +73,7 @@ std::pair<nb::capsule, nb::capsule> exported(const Work& work) {
 
 /// Lets Ctrl-C end a join between two chunks.
 void check_signals(double /*progress*/) {
+  if (gettid() != getpid()) return;  // only the main thread handles signals
   const nb::gil_scoped_acquire held;
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }

@@ -10,6 +10,7 @@ enter_venv() {
     need python3-dev
   [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
   export PATH=$venv/bin:$PATH
+  unset PYTHONDONTWRITEBYTECODE # only what is imported gets compiled, and that only once
   cmp -s python/requirements.txt "$venv/requirements.txt" && return
   pip install --quiet --no-compile --requirement python/requirements.txt >&2
   cp python/requirements.txt "$venv/requirements.txt"

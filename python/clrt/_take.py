@@ -39,8 +39,25 @@ def _outgrows(dictionary: pa.Array, indices: pa.DataType) -> bool:
     return bool(len(dictionary) > 2 ** (indices.bit_width - pa.types.is_signed_integer(indices)))
 
 
+def _take_rows(array: pa.Array, rows: pa.Array) -> pa.Array:
+    if array.type in _WITHOUT_VIEWS:
+        # Only the views move, and the result shares the buffers that they point into.
+        validity, views, *text = array.buffers()
+        fixed = pa.Array.from_buffers(
+            pa.binary(16), len(array), [validity, views], -1, array.offset
+        )
+        moved = _take_rows(fixed, rows)
+        return pa.Array.from_buffers(array.type, len(rows), moved.buffers() + text)
+    try:
+        return pc.take(array, rows, boundscheck=False)
+    except pa.ArrowNotImplementedError:  # such as views inside a union
+        null = pa.nulls(1, array.type)
+        cells = [null if row is None else array.slice(row, 1) for row in rows.to_pylist()]
+        return pa.concat_arrays(cells)
+
+
 class _Source:
-    """A column as one array that `take` accepts."""
+    """A column as one array, whose rows can be taken."""
 
     def __init__(self, column: pa.ChunkedArray) -> None:
         self.type = column.type
@@ -52,13 +69,14 @@ class _Source:
             # Chunks that each fit their indices may not do so together.
             values = plain_type(column.type.value_type)
             column = column.cast(pa.dictionary(pa.int32(), values, column.type.ordered))
-        large = column.get_total_buffer_size() > _MOST_OFFSET
-        column = column.cast(plain_type(column.type, large))
+        if column.type not in _WITHOUT_VIEWS:
+            large = column.get_total_buffer_size() > _MOST_OFFSET
+            column = column.cast(plain_type(column.type, large))
         self._array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
     def take(self, rows: pa.Array) -> list[pa.Array]:
         try:
-            return [self._restored(pc.take(self._array, rows, boundscheck=False))]
+            return [self._restored(_take_rows(self._array, rows))]
         except (pa.ArrowInvalid, pa.ArrowCapacityError):
             if len(rows) < 2:
                 raise

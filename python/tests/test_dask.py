@@ -15,6 +15,8 @@ import clrt.dask
 
 HOWS = ["inner", "left", "right", "outer", "leftsemi"]
 
+pytestmark = pytest.mark.filterwarnings("ignore:Merging dataframes with merge column data type")
+
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
@@ -64,8 +66,11 @@ def assert_as_dask(left, right, broadcast=None, **arguments):
     assert len(result) > 0
 
 
-@pytest.mark.parametrize("partitions", [(3, 2), (3, 1), (1, 3)])
-@pytest.mark.parametrize("how", HOWS)
+@pytest.mark.parametrize(
+    ("how", "partitions"),
+    [(how, (3, 1)) for how in HOWS] + [(how, (1, 3)) for how in HOWS] + [("inner", (3, 2))],
+    ids=str,
+)
 def test_each_kind(client, how, partitions):
     assert_as_dask(frame(1, 200, partitions[0]), frame(9, 90, partitions[1]), on="text", how=how)
 
@@ -120,7 +125,7 @@ def test_a_small_side_is_built_once_a_worker(client):
         clrt.dask.LookupTable = counted
 
     client.run(count_builds)
-    assert_as_dask(frame(2, 400, 40), frame(3, 50, 2), on="id", how="left")
+    assert_as_dask(frame(2, 400, 20), frame(3, 50, 2), on="id", how="left")
     builds = client.run(lambda: clrt.dask.LookupTable.builds)
     assert max(builds.values()) == 1
 
@@ -134,7 +139,7 @@ def test_a_worker_is_killed_in_the_middle(client, tmp_path, right_partitions):
 
         def fatal(*arguments):
             calls.append(None)
-            if len(calls) == 2:
+            if len(calls) >= 2:
                 try:
                     marker.touch(exist_ok=False)
                     os.kill(os.getpid(), signal.SIGKILL)

@@ -62,6 +62,19 @@ def test_threads_may_make_the_first_call_together():
     """)
 
 
+def test_a_daemon_thread_may_be_joining_at_exit():
+    run("""
+        import threading, time, numpy, clrt
+
+        def join():
+            return clrt.join_indices(numpy.arange(1000), numpy.arange(1000))
+
+        join()
+        threading.Thread(target=lambda: all(iter(join, None)), daemon=True).start()
+        time.sleep(0.1)
+    """)
+
+
 def test_a_fork_after_use_is_an_error_and_one_before_is_not():
     output = run("""
         import os, sys, warnings, clrt

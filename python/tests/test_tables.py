@@ -19,6 +19,7 @@ PAYLOADS = [
     pa.array([Decimal(1), Decimal(10**50)], pa.decimal256(60)),
     pa.array([(1, 2, 3), None], pa.month_day_nano_interval()),
     pa.array(["a", LONG], pa.string_view()),
+    pa.array([LONG, None, LONG.upper()], pa.string_view())[1:],
     pa.array([b"a", LONG.encode()], pa.binary_view()),
     pa.array(["a", "b"]).dictionary_encode(),
     pa.array(["a", LONG], pa.string_view()).dictionary_encode(),
@@ -30,6 +31,11 @@ PAYLOADS = [
     pa.array([[("a", 1)], []], pa.map_(pa.string_view(), pa.int8())),
     pa.UnionArray.from_sparse(
         pa.array([0, 1], pa.int8()), [pa.array([1, 2]), pa.array(["a", "b"])]
+    ),
+    pa.UnionArray.from_dense(
+        pa.array([0, 0], pa.int8()),
+        pa.array([1, 0], pa.int32()),
+        [pa.array(["a", LONG], pa.string_view())],
     ),
     pc.run_end_encode(pa.array(["a", "b"])),
     pa.array([uuid.UUID(int=n).bytes for n in (1, 2)], pa.uuid()),
