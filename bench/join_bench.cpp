@@ -110,8 +110,21 @@ void string_join(Run& run) {
   });
 }
 
+/// One join would be timed with the host's caches cold, so this times many in a row.
 void small_join(Run& run) {
-  measure_library<std::uint32_t>(run, {"small", 1000, 1, 1000, 1, false}, {}, std::identity{});
+  constexpr int joins = 200;
+  JoinData<std::uint32_t> data{run, {"small", 1000, 1, 1000, 1, false}};
+  run.report_median([&] {
+    data.draw();
+    clrt::Matches matches;
+    const double seconds = run.time([&] {
+      for (int i = 0; i < joins; ++i) {
+        matches = clrt::LookupTable{run.queue, data.build}.probe(run.queue, data.probe);
+      }
+    });
+    data.check(matches);
+    return seconds / joins;
+  });
 }
 
 /// The probe alone, of one batch, into buffers that exist.

@@ -1,20 +1,20 @@
 #include "clrt/join/insert.cl"
+#include "clrt/join/tails.cl"
 
-// Inserts the places from `begin` to `end` of the tile that starts at row `first`.
-uint insert_stretch(TABLE uint4* table, Shape shape, global const Key* keys,
-                    global const ushort* restrict origins, uint first, uint begin, uint end,
-                    global const Key* column) {
+uint insert_piece(TABLE uint4* table, Shape shape, global const Key* keys,
+                  global const ushort* restrict origins, Piece piece, global const Key* column) {
   uint faults = 0;
-  for (begin += item(); begin < end && faults == 0; begin += BATCH * GROUP_SIZE) {
+  for (uint first = piece.begin + item(); first < piece.end && faults == 0;
+       first += BATCH * GROUP_SIZE) {
     Key batch[BATCH];
     uint rows[BATCH];
     UNROLL
     for (uint i = 0; i < BATCH; ++i) {
-      const uint place = min(begin + i * GROUP_SIZE, end - 1);
-      batch[i] = keys[first + place];
-      rows[i] = first + (origins ? origins[first + place] : place);
+      const uint place = min(first + i * GROUP_SIZE, piece.end - 1);
+      batch[i] = keys[piece.first_row + place];
+      rows[i] = piece.first_row + (origins ? origins[piece.first_row + place] : place);
     }
-    const uint count = min((end - begin + GROUP_SIZE - 1) / GROUP_SIZE, (uint)BATCH);
+    const uint count = min((piece.end - first + GROUP_SIZE - 1) / GROUP_SIZE, (uint)BATCH);
     faults = insert_batch(table, shape, batch, rows, count, column);
   }
   return faults;
@@ -31,7 +31,8 @@ GROUP_KERNEL void build_small_table(global const Key* keys, ulong keys_offset, u
   for (uint i = item(); i < vectors_in_slice(shape); i += GROUP_SIZE) reach[i] = NO_ROW;
   group_barrier();
   keys += keys_offset;
-  const uint faults = insert_stretch(reach, shape, keys, 0, 0, 0, (uint)keys_size, keys);
+  const Piece all = {0, 0, (uint)keys_size};
+  const uint faults = insert_piece(reach, shape, keys, 0, all, keys);
   const bool repeats = group_sum(faults, &scratch) != 0;  // and with that, the table is complete
   for (uint i = item(); i < vectors_in_slice(shape); i += GROUP_SIZE) table[i] = reach[i];
   if (item() == 0) status[status_offset] = repeats ? ~NO_REPEATS : ~0u;
@@ -40,21 +41,18 @@ GROUP_KERNEL void build_small_table(global const Key* keys, ulong keys_offset, u
 #else
 
 // Inserts each tile's tail into the table where it lies. `keys`, `origins` and `tails` are `column`
-// as partition.cl leaves it; or `keys` is the column, the other two are null, and all is tail.
+// as partition.cl leaves it; or `keys` is the column, and the other two are null.
 GROUP_KERNEL void insert_tails(global const Key* keys, ulong keys_offset, ulong keys_size,
                                global const ushort* restrict origins,
-                               global const uint* restrict tails, uint tile,
+                               global const uint* restrict tails, uint tile, uint pieces,
                                global const Key* column, ulong column_offset, global uint4* table,
                                Shape shape, global uint* status, ulong status_offset) {
   local Scratch scratch;
   status += status_offset;
-  const uint first = (uint)get_group_id(0) * tile;
-  const uint length =
-      group_read(status, &scratch) == ~0u ? piece_length(first, keys_size, tile) : 0;
-
-  const uint tail = tails ? tails[get_group_id(0)] : 0;
-  const uint faults = insert_stretch(table, shape, keys + keys_offset, origins, first, tail, length,
-                                     column + column_offset);
+  Piece piece = piece_of_tail(tails, keys_size, tile, pieces);
+  piece.end = group_read(status, &scratch) == ~0u ? piece.end : 0;
+  const uint faults =
+      insert_piece(table, shape, keys + keys_offset, origins, piece, column + column_offset);
   if (faults != 0) atomic_and(status, ~faults);
 }
 

@@ -1,3 +1,5 @@
+#define BATCH RUN_BATCH
+
 #include "clrt/join/insert.cl"
 #include "clrt/join/runs.cl"
 
@@ -27,9 +29,9 @@ GROUP_KERNEL void build_slices(global const Key* restrict sorted,
   for (uint turn = 0; turn < task.turns; ++turn) {
     Walk walk = start_walk(task, turn, runs, lists, &scratch);
     while (walk.taken < walk.size) {
-      uint places[BATCH];
-      Key keys[BATCH];
-      uint rows[BATCH];
+      uint places[RUN_BATCH];
+      Key keys[RUN_BATCH];
+      uint rows[RUN_BATCH];
       const uint present = next_batch(&walk, places);
       load_keys(sorted, places, present, keys);
       load_rows(origins, places, present, rows);

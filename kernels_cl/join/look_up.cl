@@ -1,24 +1,26 @@
 // Lookups in the table where it lies.
 #include "clrt/join/find.cl"
 #include "clrt/join/pairs.cl"
+#include "clrt/join/tails.cl"
 
 // Writes the row of each key in a tile's tail, or NO_ROW, at the key's place in `found`, which may
-// be `keys` itself. With null `tails`, all is tail.
+// be `keys` itself.
 GROUP_KERNEL void look_up_tails(global const Key* keys, ulong keys_offset, ulong keys_size,
-                                global const uint* restrict tails, uint tile,
+                                global const uint* restrict tails, uint tile, uint pieces,
                                 global const uint4* restrict table, Shape shape,
                                 global uint* found) {
-  const ulong first = get_group_id(0) * tile;
-  const uint length = piece_length(first, keys_size, tile);
-  const uint tail = tails ? tails[get_group_id(0)] : 0;
-  for (uint place = tail + tile_place(0, BATCH); place < length; place += GROUP_SIZE * BATCH) {
+  const Piece piece = piece_of_tail(tails, keys_size, tile, pieces);
+  keys += keys_offset + piece.first_row;
+  found += piece.first_row;
+  for (uint place = piece.begin + tile_place(0, BATCH); place < piece.end;
+       place += GROUP_SIZE * BATCH) {
     Key batch[BATCH];
     uint rows[BATCH];
-    const uint present = load_batch(keys + keys_offset + first, place, length, batch);
+    const uint present = load_batch(keys, place, piece.end, batch);
     find_batch(table, shape, batch, present, rows);
     UNROLL
     for (uint i = 0; i < BATCH; ++i) {
-      if (present >> i & 1) found[first + place + i * WARP_SIZE] = rows[i];
+      if (present >> i & 1) found[place + i * WARP_SIZE] = rows[i];
     }
   }
 }

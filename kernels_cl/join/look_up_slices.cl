@@ -11,9 +11,10 @@ GROUP_KERNEL void look_up_slices(global const Key* sorted, global const uint* re
   const Task task = task_of_group(tiles, tiles_in_task);
 #if SLICE_BYTES
   local uint4 reach[SLICE_BYTES / sizeof(uint4)];
-  table += (ulong)task.slice * vectors_in_slice(shape);
-#pragma unroll 4
-  for (uint i = item(); i < vectors_in_slice(shape); i += GROUP_SIZE) reach[i] = table[i];
+  const uint vectors = vectors_in_slice(shape);
+#pragma unroll 8
+  for (uint i = item(); i < vectors; i += GROUP_SIZE)
+    reach[i] = table[(ulong)task.slice * vectors + i];
   group_barrier();
 #else
   global const uint4* restrict reach = table;
@@ -22,15 +23,20 @@ GROUP_KERNEL void look_up_slices(global const Key* sorted, global const uint* re
   for (uint turn = 0; turn < task.turns; ++turn) {
     Walk walk = start_walk(task, turn, runs, lists, &scratch);
     while (walk.taken < walk.size) {
-      uint places[BATCH];
-      Key keys[BATCH];
-      uint rows[BATCH];
+      uint places[RUN_BATCH];
+      Key keys[RUN_BATCH];
+      const uint left = walk.size - walk.taken;
       const uint present = next_batch(&walk, places);
       load_keys(sorted, places, present, keys);
-      find_batch(reach, shape_in_reach(shape, task.slice), keys, present, rows);
       UNROLL
-      for (uint i = 0; i < BATCH; ++i) {
-        if (present >> i & 1) found[places[i]] = rows[i];
+      for (uint first = 0; first < RUN_BATCH; first += BATCH) {
+        if (first * WARP_SIZE >= left) break;
+        uint rows[BATCH];
+        find_batch(reach, shape_in_reach(shape, task.slice), keys + first, present >> first, rows);
+        UNROLL
+        for (uint i = first; i < first + BATCH; ++i) {
+          if (present >> i & 1) found[places[i]] = rows[i - first];
+        }
       }
     }
   }

@@ -38,8 +38,16 @@ void place_runs(local uint* counts, uint slices, local uint* tail, global uint* 
   for (uint i = item(); i < slices; i += GROUP_SIZE) runs[i] = counts[i];
 }
 
-GROUP_KERNEL void partition_tiles(global const Key* restrict keys, ulong keys_offset,
-                                  ulong keys_size, Shape shape, global Key* restrict sorted,
+// SPLIT keys come as two columns, of their low and their high halves.
+#if SPLIT
+typedef uint Part;
+#else
+typedef Key Part;
+#endif
+
+GROUP_KERNEL void partition_tiles(global const Part* restrict keys, ulong keys_offset,
+                                  ulong keys_size, global const uint* restrict highs,
+                                  ulong highs_offset, Shape shape, global Key* restrict sorted,
                                   global ushort* restrict origins, global uint* restrict runs,
                                   global uint* restrict tails) {
   local Scratch scratch;
@@ -49,22 +57,22 @@ GROUP_KERNEL void partition_tiles(global const Key* restrict keys, ulong keys_of
   local ushort tile_origins[TILE] __attribute__((aligned(8)));
   const ulong first = get_group_id(0) * TILE;
   const uint length = piece_length(first, keys_size, TILE);
-  keys += keys_offset + first;
+  keys += keys_offset;
+  highs += highs_offset;
 
   Key key[ITEMS];
   UNROLL
-  for (uint i = 0; i < ITEMS; ++i) key[i] = keys[min(tile_place(i, ITEMS), length - 1)];
+  for (uint i = 0; i < ITEMS; ++i) {
+    const uint place = min(tile_place(i, ITEMS), length - 1);
+    key[i] = SPLIT ? upsample((highs + first)[place], (uint)(keys + first)[place])
+                   : (keys + first)[place];
+  }
   for (uint slice = item(); slice < shape.slices; slice += GROUP_SIZE) starts[slice] = 0;
   if (item() == 0) tail = length;
   group_barrier();
 
-  // A group fills its compute unit, so nothing else there hides its wait for memory. It fetches
-  // the tile of a group that starts a little later.
-  for (ulong i = LOOK_AHEAD * TILE + item() * (LINE_BYTES / KEY_BYTES);
-       i < min((LOOK_AHEAD + 1ul) * TILE, keys_size - first);
-       i += GROUP_SIZE * (LINE_BYTES / KEY_BYTES)) {
-    prefetch_line(keys + i);
-  }
+  prefetch_for_later_group(keys, TILE * sizeof *keys, keys_size * sizeof *keys);
+  if (SPLIT) prefetch_for_later_group(highs, TILE * sizeof *highs, keys_size * sizeof *highs);
 
   // Count the keys of each slice. The count before a key is its rank in the run.
   uint slice_and_rank[ITEMS];
@@ -88,11 +96,18 @@ GROUP_KERNEL void partition_tiles(global const Key* restrict keys, ulong keys_of
   }
   group_barrier();  // the tile is sorted
 
+  // Sixteen bytes of keys at a time.
 #pragma unroll 4
-  for (uint i = item(); i < TILE / 4; i += GROUP_SIZE) {
+  for (uint i = item(); i < TILE * KEY_BYTES / 16; i += GROUP_SIZE) {
+#if KEY_BYTES == 4
     const ushort4 from = ((local const ushort4*)tile_origins)[i];
     ((global ushort4*)(origins + first))[i] = from;
-    ((global Key4*)(sorted + first))[i] =
-        (Key4)(tile_keys[from.x], tile_keys[from.y], tile_keys[from.z], tile_keys[from.w]);
+    ((global uint4*)(sorted + first))[i] =
+        (uint4)(tile_keys[from.x], tile_keys[from.y], tile_keys[from.z], tile_keys[from.w]);
+#else
+    const ushort2 from = ((local const ushort2*)tile_origins)[i];
+    ((global ushort2*)(origins + first))[i] = from;
+    ((global ulong2*)(sorted + first))[i] = (ulong2)(tile_keys[from.x], tile_keys[from.y]);
+#endif
   }
 }

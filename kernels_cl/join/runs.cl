@@ -33,7 +33,7 @@ Task task_of_group(uint tiles, uint tiles_in_task) {
   return task;
 }
 
-#define LIST_WORDS (WARP_SIZE == 1 ? 1 : LONGEST_RUN + BATCH)
+#define LIST_WORDS (WARP_SIZE == 1 ? 1 : LONGEST_RUN + RUN_BATCH)
 
 // A kernel declares one for each warp, in local memory.
 typedef struct {
@@ -73,10 +73,10 @@ Walk start_walk(Task task, uint turn, global const uint* restrict runs, local Ru
 }
 
 // Gives the places in the column of this lane's next keys, and returns a bit for each that exists.
-uint next_batch(Walk* walk, uint places[BATCH]) {
+uint next_batch(Walk* walk, uint places[RUN_BATCH]) {
   uint present = 0;
   UNROLL
-  for (uint i = 0; i < BATCH; ++i) {
+  for (uint i = 0; i < RUN_BATCH; ++i) {
     uint run = 0;
     if (WARP_SIZE > 1) {
       const uint starts = walk->list->starts[walk->taken / WARP_SIZE];
@@ -90,17 +90,18 @@ uint next_batch(Walk* walk, uint places[BATCH]) {
   return present;
 }
 
-void load_keys(global const Key* sorted, const uint places[BATCH], uint present, Key keys[BATCH]) {
+void load_keys(global const Key* sorted, const uint places[RUN_BATCH], uint present,
+               Key keys[RUN_BATCH]) {
   UNROLL
-  for (uint i = 0; i < BATCH; ++i)
+  for (uint i = 0; i < RUN_BATCH; ++i)
     keys[i] = present >> i & 1 ? load_shared_key(sorted + places[i]) : 0;
 }
 
 // The rows from which the keys at these places came.
-void load_rows(global const ushort* restrict origins, const uint places[BATCH], uint present,
-               uint rows[BATCH]) {
+void load_rows(global const ushort* restrict origins, const uint places[RUN_BATCH], uint present,
+               uint rows[RUN_BATCH]) {
   UNROLL
-  for (uint i = 0; i < BATCH; ++i) {
+  for (uint i = 0; i < RUN_BATCH; ++i) {
     rows[i] = places[i] / TILE * TILE + (present >> i & 1 ? load_shared_2(origins + places[i]) : 0);
   }
 }

@@ -26,9 +26,9 @@ GROUP_KERNEL void sort_slices(global const Key* restrict sorted, ulong size,
   const bool has_tails = group_sum(in_runs, &scratch) != size;
   task.turns = has_tails ? 0 : task.turns;
 
-  uint places[BATCH];
-  Key keys[BATCH];
-  uint rows[BATCH];
+  uint places[RUN_BATCH];
+  Key keys[RUN_BATCH];
+  uint rows[RUN_BATCH];
   uint keys_before = 0;
   for (uint turn = 0; turn < task.turns; ++turn) {
     Walk walk = start_walk(task, turn, runs, lists, &scratch);
@@ -37,7 +37,7 @@ GROUP_KERNEL void sort_slices(global const Key* restrict sorted, ulong size,
       const uint present = next_batch(&walk, places);
       load_keys(sorted, places, present, keys);
       UNROLL
-      for (uint i = 0; i < BATCH; ++i) {
+      for (uint i = 0; i < RUN_BATCH; ++i) {
         if (present >> i & 1) local_increment(&bins[bin_of(shape, keys[i])]);
       }
     }
@@ -56,7 +56,7 @@ GROUP_KERNEL void sort_slices(global const Key* restrict sorted, ulong size,
       load_keys(sorted, places, present, keys);
       load_rows(origins, places, present, rows);
       UNROLL
-      for (uint i = 0; i < BATCH; ++i) {
+      for (uint i = 0; i < RUN_BATCH; ++i) {
         if (!(present >> i & 1)) continue;
         const uint place = local_increment(&bins[bin_of(shape, keys[i])]);
         slice_keys[place] = keys[i];

@@ -2,6 +2,7 @@
 #ifndef CLRT_PRIMITIVES_GROUP_CL
 #define CLRT_PRIMITIVES_GROUP_CL
 
+#include "clrt/primitives/memory.cl"
 #include "clrt/primitives/warp.cl"
 
 #define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
@@ -22,6 +23,18 @@ uint tile_place(uint i, uint items) { return (warp() * items + i) * WARP_SIZE + 
 uint piece_length(ulong first, ulong size, uint length) {
   return (uint)min(sub_sat(size, first), (ulong)length);
 }
+
+// A group that fills its compute unit has no neighbour there to hide its wait for memory. With this
+// it fetches the input of a group that starts LOOK_AHEAD later. Each takes `bytes` of `size`.
+#ifdef LOOK_AHEAD
+void prefetch_for_later_group(global const void* input, uint bytes, ulong size) {
+  const ulong first = (get_group_id(0) + LOOK_AHEAD) * bytes;
+  for (uint i = item() * LINE_BYTES; i < piece_length(first, size, bytes);
+       i += GROUP_SIZE * LINE_BYTES) {
+    prefetch_line((global const char*)input + first + i);
+  }
+}
+#endif
 
 // Atomic updates of local memory, which a group of one can make with plain ones.
 uint local_increment(local uint* counter) {

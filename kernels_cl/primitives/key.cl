@@ -6,12 +6,10 @@
 
 #if KEY_BYTES == 4
 typedef uint Key;
-typedef uint4 Key4;
 #define load_key_once load_once_4
 #define load_shared_key load_shared_4
 #else
 typedef ulong Key;
-typedef ulong4 Key4;
 #define load_key_once load_once_8
 #define load_shared_key load_shared_8
 #endif

@@ -31,20 +31,22 @@ GROUP_KERNEL void scan_chunks(global const uint* counts, ulong counts_offset, ul
   carry = group_sum(carry, &scratch);
 
   for (uint tile = 0; tile < length; tile += GROUP_SIZE * ITEMS) {
-    const uint mine = tile + item() * ITEMS;
     uint count[ITEMS];
     ulong sum = 0;
     UNROLL
     for (uint i = 0; i < ITEMS; ++i) {
-      count[i] = mine + i < length ? counts[mine + i] : 0;
+      const uint place = tile + tile_place(i, ITEMS);
+      count[i] = place < length ? counts[place] : 0;
       sum += count[i];
     }
     ulong total;
-    sum = carry + sum_before_item(sum, &total, &scratch);
+    sum = carry + sum_before_warp(sum, &total, &scratch);
     UNROLL
     for (uint i = 0; i < ITEMS; ++i) {
-      if (mine + i < length) sums[mine + i] = sum;
-      sum += count[i];
+      const uint place = tile + tile_place(i, ITEMS);
+      const ulong inclusive = warp_inclusive_sum(count[i], &scratch);
+      if (place < length) sums[place] = sum + inclusive - count[i];
+      sum += warp_read_wide(inclusive, LAST_LANE, &scratch);
     }
     carry += total;
   }

@@ -20,9 +20,13 @@ std::size_t tiles_of(const Found& found) { return divide_up(found.entries.size()
 
 const LibraryKernel& emit_kernel(const Queue& queue, const Found& found, std::string_view name) {
   const bool partitioned = !found.origins.empty();
-  const std::size_t group = partitioned ? profile_of(queue.context()).group_for(found.tile) : 0;
+  const Profile& profile = profile_of(queue.context());
+  const std::size_t group = partitioned ? profile.group_for(found.tile) : 0;
   return library_kernel(
-      queue, {"join/emit.cl", {{"TILE", tile_of(found)}, {"PARTITIONED", partitioned}}, group},
+      queue,
+      {"join/emit.cl",
+       {{"TILE", tile_of(found)}, {"PARTITIONED", partitioned}, {"LOOK_AHEAD", profile.look_ahead}},
+       group},
       name);
 }
 

@@ -67,6 +67,13 @@ bool KeyCodec::is_its_own_code() const noexcept {
   return plain_integer() != nullptr && bits_ >= 32;
 }
 
+bool KeyCodec::is_two_halves() const noexcept {
+  const auto is_half = [](const Field& field) {
+    return field.bits() == 32 && field.type < ColumnType::float32;
+  };
+  return fields_.size() == 2 && is_half(fields_[0]) && is_half(fields_[1]);
+}
+
 bool KeyCodec::signed_codes() const noexcept {
   return is_its_own_code() && fields_.front().type <= ColumnType::int64;
 }

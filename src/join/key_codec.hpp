@@ -19,6 +19,8 @@ class KeyCodec {
 
   /// The column itself, where that will do. `keys` has rows.
   RawView encode(Queue& queue, const Keys& keys) const;
+  /// Whether the key's two columns are, as they stand, the low and the high halves of its codes.
+  bool is_two_halves() const noexcept;
   bool signed_codes() const noexcept;
   bool fingerprints() const noexcept { return bits_ > 64; }
   /// The type of the key, if it is one column of integers whose nulls match nothing.

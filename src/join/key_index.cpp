@@ -67,10 +67,10 @@ void KeyIndex::insert_by_tiles(Queue& queue, const RawView& keys,
         queue, tasks.groups, partition.keys, partition.origins, partition.runs, partition.tiles,
         tasks.tiles_in_task, keys, vectors_of(table()), layout_.shape, status);
   }
-  library_kernel(queue, layout_.module("join/build.cl", {{"BATCH", layout_.tiling.run_batch}}),
-                 "insert_tails")(queue, partition.tiles, partition.keys, partition.origins,
-                                 partition.tails, partition.tile, keys, vectors_of(table()),
-                                 layout_.shape, status);
+  const std::size_t pieces = partition.pieces(profile_of(queue.context()));
+  library_kernel(queue, layout_.module("join/build.cl", {{"BATCH", 2}}), "insert_tails")(
+      queue, partition.tiles * pieces, partition.keys, partition.origins, partition.tails,
+      partition.tile, pieces, keys, vectors_of(table()), layout_.shape, status);
 }
 
 const LibraryKernel& KeyIndex::look_up_kernel(const Queue& queue, std::string_view name) const {
@@ -79,23 +79,27 @@ const LibraryKernel& KeyIndex::look_up_kernel(const Queue& queue, std::string_vi
   return library_kernel(queue, module, name);
 }
 
-Found KeyIndex::look_up(Queue& queue, const RawView& keys) const {
+Found KeyIndex::look_up(Queue& queue, const RawView& keys, const RawView& highs) const {
+  const Profile& profile = profile_of(queue.context());
   Partition partition =
-      partitions(queue, keys.size) ? Partition{queue, layout_, keys} : Partition{keys};
+      partitions(queue, keys.size) ? Partition{queue, layout_, keys, highs} : Partition{keys};
   // Partitioned keys are a copy of our own, so rows of their size can replace them.
-  Buffer<RowId> entries = partition.has_runs() && keys.element_size == sizeof(RowId)
+  Buffer<RowId> entries = partition.has_runs() && layout_.key_bytes == sizeof(RowId)
                               ? std::move(partition.memory)
                               : Buffer<RowId>{queue, std::max(partition.origins.size(), keys.size)};
   entries.truncate(keys.size);
   if (partition.has_runs()) {
-    const RunTasks tasks{profile_of(queue.context()), layout_, partition, "join/look_up_slices.cl"};
+    RunTasks tasks{profile, layout_, partition, "join/look_up_slices.cl"};
+    tasks.module.macros.push_back(
+        {"BATCH", layout_.local_slices ? layout_.tiling.local_batch : layout_.tiling.batch});
     library_kernel(queue, tasks.module, "look_up_slices")(
         queue, tasks.groups, partition.keys, partition.runs, partition.tiles, tasks.tiles_in_task,
         vectors_of(table()), layout_.shape, entries);
   }
-  look_up_kernel(queue, "look_up_tails")(queue, partition.tiles, partition.keys, partition.tails,
-                                         partition.tile, vectors_of(table()), layout_.shape,
-                                         entries);
+  const std::size_t pieces = partition.pieces(profile);
+  look_up_kernel(queue, "look_up_tails")(queue, partition.tiles * pieces, partition.keys,
+                                         partition.tails, partition.tile, pieces,
+                                         vectors_of(table()), layout_.shape, entries);
   return {std::move(entries), std::move(partition.origins), partition.tile};
 }
 

@@ -16,8 +16,8 @@ class KeyIndex {
   /// Nothing if a key repeats. Blocks.
   static std::optional<KeyIndex> build(Queue& queue, const RawView& keys, const KeyRange& range);
 
-  /// Does not block.
-  Found look_up(Queue& queue, const RawView& keys) const;
+  /// Keys that it `partitions` may come as their low and their high halves. Does not block.
+  Found look_up(Queue& queue, const RawView& keys, const RawView& highs = {}) const;
 
   /// Whether so many keys visit the table faster slice by slice.
   bool partitions(const Queue& queue, std::size_t keys) const;

@@ -1,5 +1,7 @@
 #include "join/partition.hpp"
 
+#include <algorithm>
+
 #include "primitives/transpose.hpp"
 #include "runtime/arithmetic.hpp"
 #include "runtime/views.hpp"
@@ -9,7 +11,8 @@ namespace clrt::detail {
 Partition::Partition(const RawView& column)
     : tile(Tiling::plain_tile), tiles(divide_up(column.size, tile)), keys(column) {}
 
-Partition::Partition(Queue& queue, const Layout& layout, const RawView& column)
+Partition::Partition(Queue& queue, const Layout& layout, const RawView& column,
+                     const RawView& highs)
     : tile(layout.tiling.tile),
       tiles(divide_up(column.size, tile)),
       memory(queue, tiles * tile * layout.key_bytes / sizeof(std::uint32_t)),
@@ -20,23 +23,30 @@ Partition::Partition(Queue& queue, const Layout& layout, const RawView& column)
   const Buffer<std::uint32_t> runs_by_tile{queue, tiles * layout.shape.slices};
   const Module module = layout.module("join/partition.cl",
                                       {{"TILE", tile},
-                                       {"LOOK_AHEAD", layout.tiling.look_ahead},
+                                       {"SPLIT", highs.size != 0},
+                                       {"LOOK_AHEAD", profile.look_ahead},
                                        {"MAX_SLICES", layout.tiling.most_slices},
                                        {"LONGEST_RUN", layout.tiling.longest_run}},
                                       profile.group_for(tile));
-  library_kernel(queue, module, "partition_tiles")(queue, tiles, column, layout.shape, keys,
-                                                   origins, runs_by_tile, tails);
+  library_kernel(queue, module, "partition_tiles")(
+      queue, tiles, column, as_units(highs, 4), layout.shape, keys, origins, runs_by_tile, tails);
   runs = transpose(queue, runs_by_tile, tiles);
+}
+
+std::size_t Partition::pieces(const Profile& profile) const noexcept {
+  return std::clamp<std::size_t>(2 * profile.resident_groups / tiles, 1,
+                                 std::max<std::size_t>(tile / 512, 1));
 }
 
 RunTasks::RunTasks(const Profile& profile, const Layout& layout, const Partition& partition,
                    std::string_view file)
-    : module(layout.module(file,
-                           {{"TILE", partition.tile},
-                            {"LONGEST_RUN", layout.tiling.longest_run},
-                            {"BATCH", layout.tiling.run_batch},
-                            {"SLICE_BYTES", layout.local_slices ? layout.tiling.slice_bytes : 0}},
-                           layout.local_slices ? profile.largest_group : profile.group_size)) {
+    : module(layout.module(
+          file,
+          {{"TILE", partition.tile},
+           {"LONGEST_RUN", layout.tiling.longest_run},
+           {"RUN_BATCH", layout.local_slices ? layout.tiling.run_batch : layout.tiling.batch},
+           {"SLICE_BYTES", layout.local_slices ? layout.tiling.slice_bytes : 0}},
+          layout.local_slices ? profile.largest_group : profile.group_size)) {
   // A slice that stays in global memory is shared by many small tasks, so that all the groups that
   // run at one time are in few slices, and those stay in the cache.
   tiles_in_task = layout.local_slices

@@ -13,10 +13,14 @@ namespace clrt::detail {
 struct Partition {
   /// `column`, which is not empty, in its own order.
   explicit Partition(const RawView& column);
-  /// `column`, sorted by the slices of `layout`. Does not block.
-  Partition(Queue& queue, const Layout& layout, const RawView& column);
+  /// `column`, sorted by the slices of `layout`. With `highs`, it holds only the low halves of
+  /// 64-bit keys. Does not block.
+  Partition(Queue& queue, const Layout& layout, const RawView& column, const RawView& highs = {});
 
   bool has_runs() const noexcept { return !runs.empty(); }
+
+  /// The groups that share each tile's tail, so that few tiles still fill the device.
+  std::size_t pieces(const Profile& profile) const noexcept;
 
   std::size_t tile;
   std::size_t tiles;

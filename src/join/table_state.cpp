@@ -104,6 +104,9 @@ Buffer<RowId> TableState::find_checked(Queue& queue, const Keys& keys, const Raw
 
 Found TableState::find(Queue& queue, const Keys& keys) const {
   if (!index_ || keys.size() == 0) return all_alike(queue, keys.size(), no_row);
+  if (codec_.is_two_halves() && !needs_checks(keys) && index_->partitions(queue, keys.size())) {
+    return index_->look_up(queue, keys.columns()[0].raw(), keys.columns()[1].raw());
+  }
   const RawView codes = codec_.encode(queue, keys);
   if (!needs_checks(keys)) return index_->look_up(queue, codes);
   Buffer<RowId> entries = find_checked(queue, keys, codes);

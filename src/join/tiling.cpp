@@ -17,15 +17,15 @@ Tiling::Tiling(const Profile& profile, std::size_t key_bytes) {
   // partition_tiles keeps a key and an origin for each place, and a word for each slice.
   const std::size_t place_bytes = key_bytes + sizeof(std::uint16_t);
   tile = std::min(std::bit_floor(local_bytes / (place_bytes + 1)), largest_tile);
-  most_slices = std::min((local_bytes - tile * place_bytes) / word, tile / (cpu ? 8 : 1));
+  most_slices = std::min((local_bytes - tile * place_bytes) / word, tile / (cpu ? 8 : 3));
 
   longest_run = cpu ? tile / 32 : 64;
   fewest_slices = std::min(2 * tile / longest_run, most_slices / 2);  // direct tables round it up
   roomy_slices = std::max(tile / (cpu ? 128 : 16), fewest_slices);
   batch = cpu ? 16 : 2;
   run_batch = cpu ? 4 : 8;
-  global_runs = 4;
-  look_ahead = profile.resident_groups / (4 * key_bytes);
+  local_batch = 2;
+  global_runs = 8;
 
   const std::size_t list_words = cpu ? 2 : longest_run + run_batch + profile.warp_size;
   const std::size_t warps = profile.largest_group / profile.warp_size;

@@ -13,8 +13,7 @@ struct Tiling {
   /// Keys that a group takes where nothing is partitioned.
   static constexpr std::size_t plain_tile = 2048;
 
-  std::size_t tile;        ///< Keys that a group sorts in local memory.
-  std::size_t look_ahead;  ///< How many tiles ahead it prefetches.
+  std::size_t tile;  ///< Keys that a group sorts in local memory.
   std::size_t longest_run;
   std::size_t global_runs;    ///< That a warp takes where slices stay in global memory.
   std::size_t fewest_slices;  ///< With these, a run of even keys is half of the longest.
@@ -22,7 +21,8 @@ struct Tiling {
   std::size_t most_slices;
   std::size_t slice_bytes;  ///< The local memory that a kernel has beside its lists of runs.
   std::size_t batch;        ///< Keys that a work-item has in flight.
-  std::size_t run_batch;    ///< The same where it walks runs.
+  std::size_t local_batch;
+  std::size_t run_batch;  ///< The same where it walks the runs of a slice in local memory.
 };
 
 }  // namespace clrt::detail

@@ -40,6 +40,7 @@ Profile make_profile(const Device& device, std::string_view kernels) {
       .warp_size = std::min<std::size_t>(32, std::bit_floor(max_group)),
       .largest_group = std::min<std::size_t>(256, std::bit_floor(max_group)),
       .resident_groups = 8 * device.compute_units,
+      .look_ahead = device.compute_units / 4,
       .local_bytes = std::min(48 * kib, local_bytes),
       .cache_bytes = 4 * mib,
       .scratch_bytes = device.shares_host_memory ? 1 * mib : 128 * mib,

@@ -24,6 +24,8 @@ struct Profile {
   std::size_t largest_group = 0;
   /// Enough groups to fill the device.
   std::size_t resident_groups = 0;
+  /// How many groups ahead one that fills its compute unit prefetches.
+  std::size_t look_ahead = 0;
   /// The local memory that one group may declare.
   std::size_t local_bytes = 0;
   /// The largest array in which random reads still come from the cache.

@@ -150,6 +150,7 @@ TEST_P(KeyTypes, SeveralColumns) {
 TEST_P(KeyTypes, OnAPartitionedTable) {
   force(context, Slicing::local);
   check({Type::int32});
+  check({Type::int32, Type::int32});
   check({Type::string});
 }
 
