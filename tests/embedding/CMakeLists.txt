@@ -22,5 +22,7 @@ target_link_libraries(exit_host PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(exit_host exit_plugin)
 foreach(static IN ITEMS older younger unloaded)
   add_test(NAME exit_${static} COMMAND exit_host $<TARGET_FILE:exit_plugin> ${static})
-  set_tests_properties(exit_${static} PROPERTIES TIMEOUT 120)
+  # LLVM replaces the signal stack of the thread that starts PoCL, and ASan would unmap that one.
+  set_tests_properties(exit_${static} PROPERTIES
+    TIMEOUT 120 ENVIRONMENT ASAN_OPTIONS=use_sigaltstack=0)
 endforeach()

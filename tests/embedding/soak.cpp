@@ -10,6 +10,7 @@
 #include <iomanip>
 #include <iostream>
 
+#include "support/sanitized.hpp"
 #include "support/workloads.hpp"
 
 namespace {
@@ -21,15 +22,6 @@ using Seconds = std::chrono::duration<double>;
 constexpr int threads = 8;
 constexpr int periods = 6;
 constexpr double mebibyte = 1 << 20;
-
-/// A sanitizer keeps freed memory to itself.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-constexpr bool sanitized = true;
-#elif defined(__has_feature)
-constexpr bool sanitized = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
-#else
-constexpr bool sanitized = false;
-#endif
 
 void require(bool holds, const std::string& what) {
   if (!holds) throw std::runtime_error(what);
@@ -123,6 +115,7 @@ int main(int argc, char** argv) try {
     std::cout << std::endl;
     require(now.in_use == warm.in_use, "device memory is still in use");
     require(now.pool_peak <= 2 * warm.pool_peak + 16, "the pool has grown");
+    // A sanitizer keeps freed memory to itself.
     require(sanitized || (now.heap <= warm.heap + 16 && now.resident <= warm.resident + 64),
             "host memory has grown");
   }

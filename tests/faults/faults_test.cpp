@@ -6,6 +6,7 @@
 #include "faults/shim.hpp"
 #include "runtime/profile.hpp"
 #include "support/device_test.hpp"
+#include "support/sanitized.hpp"
 #include "support/workloads.hpp"
 
 namespace clrt::test {
@@ -85,6 +86,8 @@ class FaultTest : public testing::TestWithParam<Workload> {
                 fault.times == Fault::for_ever ? 1U : 0U)
           << "after " << shim::victim();
       if (shim::victim().empty()) break;
+      // Most calls read a kernel's signature, all alike. A slow build tries only some of those.
+      if (sanitized && shim::victim() == "clGetKernelArgInfo") fault.call += 16;
     }
     RecordProperty("calls", static_cast<int>(fault.call));
     return fault.call;
