@@ -60,6 +60,7 @@ void measure_host_join(Run& run, const Allocate& allocate, bool fresh_output = f
     verify(clrt::download(queue, wrong).front() == 0, "a pair is wrong or repeated");
   };
 
+  std::uint64_t allocations = 0;
   const double seconds = run.report_median([&] {
     draw();
     std::size_t pairs = 0;
@@ -74,6 +75,7 @@ void measure_host_join(Run& run, const Allocate& allocate, bool fresh_output = f
       build_rows = allocate(0);
       run.context.trim();
     }
+    const clrt::Counters before = run.context.counters();
     const double elapsed = run.time([&] {
       if (fresh_output) {
         probe_rows = allocate(size);
@@ -81,12 +83,23 @@ void measure_host_join(Run& run, const Allocate& allocate, bool fresh_output = f
       }
       clrt::join(queue, probe, build, consume);
     });
+    allocations = (run.context.counters() - before).allocations;
     verify(pairs == size, "there are too few pairs");
     check();
     return elapsed;
   });
   const std::size_t bytes = (build_size + 3 * size) * sizeof(std::uint32_t);
   run.report("GB/s", static_cast<double>(bytes) / seconds / 1e9);
+  run.report("allocations", static_cast<double>(allocations));
+
+  // The bus and the host's memory differ between machines with the same card.
+  const auto transfer = [&] {
+    clrt::upload(queue, build, wanted.slice(0, build_size));
+    clrt::upload(queue, probe, wanted);
+    clrt::download(queue, wanted, probe_rows);
+    clrt::download(queue, wanted, build_rows);
+  };
+  run.report("transfers_alone_ms", 1e3 * median_of([&] { return run.time(transfer); }));
 }
 
 }  // namespace
