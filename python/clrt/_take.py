@@ -25,7 +25,8 @@ def plain_type(kind: pa.DataType, large: bool = False) -> pa.DataType:
     if pa.types.is_struct(kind):
         return pa.struct([plain(field) for field in kind])
     if pa.types.is_map(kind):
-        return pa.map_(plain(kind.key_field), plain(kind.item_field), kind.keys_sorted)
+        # The keys stay as they are, since pyarrow 25 aborts when it casts them from views.
+        return pa.map_(kind.key_field, plain(kind.item_field), kind.keys_sorted)
     if pa.types.is_fixed_size_list(kind):
         return pa.list_(plain(kind.value_field), kind.list_size)
     if pa.types.is_list(kind) and not large:
@@ -50,7 +51,7 @@ def _take_rows(array: pa.Array, rows: pa.Array) -> pa.Array:
         return pa.Array.from_buffers(array.type, len(rows), moved.buffers() + text)
     try:
         return pc.take(array, rows, boundscheck=False)
-    except pa.ArrowNotImplementedError:  # such as views inside a union
+    except pa.ArrowNotImplementedError:  # such as views in a union or in a map's keys
         null = pa.nulls(1, array.type)
         cells = [null if row is None else array.slice(row, 1) for row in rows.to_pylist()]
         return pa.concat_arrays(cells)

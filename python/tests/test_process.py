@@ -1,5 +1,6 @@
 """How the package behaves in its process: drivers, forks, threads, signals and memory."""
 
+import os
 import pickle
 import subprocess
 import sys
@@ -17,6 +18,7 @@ def run(code):
     """Runs it in a new interpreter, which must exit cleanly and silently."""
     result = subprocess.run(
         [sys.executable, "-c", textwrap.dedent(code)],
+        env=os.environ,  # Python's copy, since an ICD loader may cut OCL_ICD_FILENAMES short
         capture_output=True,
         text=True,
         timeout=120,

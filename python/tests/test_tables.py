@@ -29,6 +29,7 @@ PAYLOADS = [
     pa.array([["a"], [LONG]], pa.list_(pa.string_view(), 1)),
     pa.array([{"s": ["a"]}, {"s": [LONG]}], pa.struct({"s": pa.list_(pa.string_view())})),
     pa.array([[("a", 1)], []], pa.map_(pa.string_view(), pa.int8())),
+    pa.array([[("a", LONG)], [("b", None)]], pa.map_(pa.string(), pa.string_view())),
     pa.UnionArray.from_sparse(
         pa.array([0, 1], pa.int8()), [pa.array([1, 2]), pa.array(["a", "b"])]
     ),
