@@ -80,7 +80,10 @@ LoopResult Loop::run() {
 
 void Loop::enqueue_steps(std::uint64_t count) {
   for (std::uint64_t done = 0; done < count && !must_end_batch(done);) {
-    if ((ended_by_host_ = reason_to_end())) return;
+    if (const std::optional<LoopEnd> reason = reason_to_end()) {
+      ended_by_host_ = reason;
+      return;
+    }
     const std::uint64_t steps = fused_ ? std::min(count, max_steps_ - enqueued_) : 1;
     const Step step{{&flag_, enqueued_, fused_ ? steps : 0}, *this};
     try {
@@ -138,7 +141,7 @@ std::optional<std::uint64_t> Loop::steps_at_stop(std::size_t batch) const {
   return confirmed_ + (tag - confirmed_) % (1U << 31U) + 1;
 }
 
-std::optional<LoopEnd> Loop::reason_to_end() const {
+inline std::optional<LoopEnd> Loop::reason_to_end() const {
   if (enqueued_ == max_steps_) return LoopEnd::step_limit;
   if (options_.cancel != nullptr && *options_.cancel) return LoopEnd::cancelled;
   if (options_.timeout && Clock::now() - start_ >= *options_.timeout) return LoopEnd::timeout;

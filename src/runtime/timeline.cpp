@@ -27,6 +27,7 @@ void Timeline::drain() noexcept {
 }
 
 void History::conflicts(Access access, const Timeline* own, std::vector<Ticket>& found) const {
+  if (own != nullptr && only_ == own) return;
   const std::scoped_lock lock{mutex_};
   const auto consider = [&](const Ticket& ticket) {
     if (ticket.timeline.get() != own && ticket.pending()) found.push_back(ticket);
@@ -44,8 +45,10 @@ void History::record(Access access, const std::shared_ptr<Timeline>& timeline,
     writer_.timeline = timeline;
     writer_.number = number;
     readers_.clear();
+    only_.store(timeline.get(), std::memory_order_release);
     return;
   }
+  if (only_ != timeline.get()) only_.store(nullptr, std::memory_order_release);
   for (Ticket& reader : readers_) {
     if (reader.timeline == timeline) {
       reader.number = number;

@@ -48,6 +48,9 @@ class History {
   void record(Access access, const std::shared_ptr<Timeline>& timeline, std::uint64_t number);
 
  private:
+  /// The timeline of all the tickets, if they share one. Its commands need not take the lock to
+  /// learn that nothing conflicts.
+  std::atomic<const Timeline*> only_ = nullptr;
   mutable SpinLock mutex_;
   Ticket writer_;
   std::vector<Ticket> readers_;  // at most one a timeline
