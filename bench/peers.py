@@ -203,7 +203,8 @@ def measure(
         best[engine], way = min((statistics.median(times[engine, way]), way) for way in ways)
         ratio = best[engine] / best["libclrt"]
         print(f"{workload.name:9}{engine:8}{best[engine]:9.1f} ms{ratio:7.2f}x  {way}", flush=True)
-    print(f"{workload.name:9}Python adds {statistics.median(added):.2%} to the C++ join's time")
+    cause = "fetching the payload" if workload.payload else "Python"
+    print(f"{workload.name:9}{cause} adds {statistics.median(added):.2%} to the C++ join's time")
     return best
 
 
