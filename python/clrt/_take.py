@@ -11,6 +11,10 @@ _ROWS_IN_A_CHUNK = 1 << 19
 _MOST_OFFSET = 2**31 - 1
 _LARGE = {pa.string(): pa.large_string(), pa.binary(): pa.large_binary()}
 _WITHOUT_VIEWS = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+_AS_VIEWS = {
+    **dict.fromkeys([pa.string(), pa.large_string()], pa.string_view()),
+    **dict.fromkeys([pa.binary(), pa.large_binary()], pa.binary_view()),
+}
 
 
 def plain_type(kind: pa.DataType, large: bool = False) -> pa.DataType:
@@ -60,7 +64,7 @@ def _take_rows(array: pa.Array, rows: pa.Array) -> pa.Array:
 class _Source:
     """A column as one array, whose rows can be taken."""
 
-    def __init__(self, column: pa.ChunkedArray) -> None:
+    def __init__(self, column: pa.ChunkedArray, rows: int) -> None:
         self.type = column.type
         self._runs = pa.types.is_run_end_encoded(self.type)
         if self._runs:
@@ -70,8 +74,11 @@ class _Source:
             # Chunks that each fit their indices may not do so together.
             values = plain_type(column.type.value_type)
             column = column.cast(pa.dictionary(pa.int32(), values, column.type.ordered))
-        if column.type not in _WITHOUT_VIEWS:
-            large = column.get_total_buffer_size() > _MOST_OFFSET
+        large = column.get_total_buffer_size() > _MOST_OFFSET
+        if column.type in _AS_VIEWS and not large and rows >= len(column):
+            # Scattered strings come twice as fast through views, whose cache misses overlap.
+            column = column.cast(_AS_VIEWS[column.type])
+        elif column.type not in _WITHOUT_VIEWS:
             column = column.cast(plain_type(column.type, large))
         self._array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
@@ -87,6 +94,8 @@ class _Source:
     def _restored(self, taken: pa.Array) -> pa.Array:
         if pa.types.is_dictionary(self.type) and _outgrows(taken.dictionary, self.type.index_type):
             taken = taken.dictionary_decode().dictionary_encode()
+        if self._decoded_type in _AS_VIEWS:
+            taken = taken.cast(plain_type(taken.type))  # the next cast checks that the offsets fit
         taken = taken.cast(self._decoded_type)
         return pc.run_end_encode(taken, self.type.run_end_type) if self._runs else taken
 
@@ -95,7 +104,7 @@ def take(columns: Sequence[tuple[pa.ChunkedArray, pa.Array]]) -> list[pa.Chunked
     """Each column at its rows, with its type unchanged. A null row gives a null."""
 
     def take_with(each: Callable[..., Iterable[Any]]) -> list[pa.ChunkedArray]:
-        sources = each(_Source, [column for column, _ in columns])
+        sources = each(lambda pair: _Source(pair[0], len(pair[1])), columns)
         pending = [
             each(source.take, _slices(rows))
             for source, (_, rows) in zip(sources, columns, strict=True)

@@ -18,6 +18,8 @@ PAYLOADS = [
     pa.array(np.array([1, 2], np.float16)),
     pa.array([Decimal(1), Decimal(10**50)], pa.decimal256(60)),
     pa.array([(1, 2, 3), None], pa.month_day_nano_interval()),
+    pa.array(["skipped", LONG, None])[1:],
+    pa.array([b"\xff", LONG.encode()], pa.large_binary()),
     pa.array(["a", LONG], pa.string_view()),
     pa.array([LONG, None, LONG.upper()], pa.string_view())[1:],
     pa.array([b"a", LONG.encode()], pa.binary_view()),
