@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "runtime/library.hpp"
 #include "support/device_test.hpp"
 
 namespace clrt::test {
@@ -275,6 +276,17 @@ TEST_F(HostJoin, ADeviceThatSharesMemoryGetsNoCopy) {
   const std::size_t key_bytes = (probe.size() + build.size()) * sizeof(std::int64_t);
   EXPECT_EQ((queue.context().counters() - before).upload_bytes / key_bytes,
             queue.context().device().shares_host_memory ? 0U : 1U);
+}
+
+// A host join takes threads, which Oclgrind cannot run, so this calls its one kernel directly.
+using HostJoinKernel = ShapeTest;
+CLRT_TEST_EACH_SHAPE(HostJoinKernel);
+
+TEST_P(HostJoinKernel, RunsEveryKernel) {
+  const auto rows = upload(queue, counting<RowId>(5001));
+  detail::library_kernel(queue, {"join/renumber.cl"}, "add_to_rows")(queue, 3, rows, rows.size(),
+                                                                     2048U, 70U);
+  EXPECT_EQ(download(queue, rows), counting<RowId>(5001, 70));
 }
 
 }  // namespace
