@@ -44,12 +44,13 @@ GROUP_KERNEL void build_small_table(global const Key* keys, ulong keys_offset, u
 // as partition.cl leaves it; or `keys` is the column, and the other two are null.
 GROUP_KERNEL void insert_tails(global const Key* keys, ulong keys_offset, ulong keys_size,
                                global const ushort* restrict origins,
-                               global const uint* restrict tails, uint tile, uint pieces,
-                               global const Key* column, ulong column_offset, global uint4* table,
-                               Shape shape, global uint* status, ulong status_offset) {
+                               global const ushort* restrict tails, ulong tails_offset, uint tile,
+                               uint pieces, global const Key* column, ulong column_offset,
+                               global uint4* table, Shape shape, global uint* status,
+                               ulong status_offset) {
   local Scratch scratch;
   status += status_offset;
-  Piece piece = piece_of_tail(tails, keys_size, tile, pieces);
+  Piece piece = piece_of_tail(tails + tails_offset, keys_size, tile, pieces);
   piece.end = group_read(status, &scratch) == ~0u ? piece.end : 0;
   const uint faults =
       insert_piece(table, shape, keys + keys_offset, origins, piece, column + column_offset);

@@ -1,5 +1,3 @@
-#define BATCH RUN_BATCH
-
 #include "clrt/join/insert.cl"
 #include "clrt/join/runs.cl"
 
@@ -7,7 +5,7 @@
 // otherwise the table has been cleared. Once a key has failed, later groups do no work.
 GROUP_KERNEL void build_slices(global const Key* restrict sorted,
                                global const ushort* restrict origins,
-                               global const uint* restrict runs, uint tiles, uint tiles_in_task,
+                               global const ushort* restrict bounds, uint tiles, uint tiles_in_task,
                                global const Key* column, ulong column_offset, global uint4* table,
                                Shape shape, global uint* status, ulong status_offset) {
   local Scratch scratch;
@@ -27,11 +25,13 @@ GROUP_KERNEL void build_slices(global const Key* restrict sorted,
 
   uint faults = 0;
   for (uint turn = 0; turn < task.turns; ++turn) {
-    Walk walk = start_walk(task, turn, runs, lists, &scratch);
+    prefetch_later_run(task, turn, bounds, sorted, KEY_BYTES);
+    prefetch_later_run(task, turn, bounds, origins, sizeof *origins);
+    Walk walk = start_walk(task, turn, bounds, lists, &scratch);
     while (walk.taken < walk.size) {
-      uint places[RUN_BATCH];
-      Key keys[RUN_BATCH];
-      uint rows[RUN_BATCH];
+      uint places[BATCH];
+      Key keys[BATCH];
+      uint rows[BATCH];
       const uint present = next_batch(&walk, places);
       load_keys(sorted, places, present, keys);
       load_rows(origins, places, present, rows);

@@ -37,8 +37,6 @@ GROUP_KERNEL void emit_pairs(global const uint* found, ulong size,
     in_order[to.z] = rows.z;
     in_order[to.w] = rows.w;
   }
-  prefetch_for_later_group(found, TILE * sizeof *found, size * sizeof *found);
-  prefetch_for_later_group(origins, TILE * sizeof *origins, size * sizeof *origins);
   group_barrier();  // the tile is back in its own order
   UNROLL
   for (uint i = 0; i < ITEMS; ++i) row[i] = in_order[tile_place(i, ITEMS)];

@@ -1,5 +1,6 @@
 // What a lookup finds for a probe row is an entry, or NO_ROW. An entry is a group of build rows,
 // rows[offsets[entry]] up to rows[offsets[entry + 1]]; or, where `offsets` is null, one row itself.
+#include "clrt/primitives/memory.cl"
 #include "clrt/primitives/rows.cl"
 
 // Writes the number of build rows in each entry, and `if_missing` for NO_ROW. Entries past `count`
@@ -12,6 +13,8 @@ GROUP_KERNEL void measure_entries(global const uint* entries, ulong entries_offs
   const ulong present = count ? count[count_offset] : entries_size;
   for (ulong i = first_row(); i < end_row(entries_size); i += GROUP_SIZE) {
     const uint entry = i < present ? entries[entries_offset + i] : NO_ROW;
+    if (GROUP_SIZE == 1 && offsets && i + 32 < present)
+      prefetch_line(offsets + entries[entries_offset + i + 32]);
     const bool grouped = offsets && entry != NO_ROW;
     const uint begin = grouped ? offsets[entry] : entry;
     sizes[i] =

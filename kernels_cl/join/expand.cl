@@ -28,14 +28,28 @@ GROUP_KERNEL void expand_hits(global const uint* restrict hit_rows,
                               global const ulong* restrict starts, ulong hits, ulong skipped,
                               global const uint* restrict tile_hits,
                               global const uint* restrict rows, OUTPUT) {
-  local Scratch scratch;
-  local uint bitmap[WORDS];
-  local uint bits_before[WORDS];
   const ulong first = skipped + get_group_id(0) * TILE;
   const uint length = piece_length(first, starts[hits], TILE);
   const uint first_hit = tile_hits[get_group_id(0)];
   const uint later_hits = tile_hits[get_group_id(0) + 1] - first_hit;
 
+#if GROUP_SIZE == 1
+  // A group of one has nothing to balance, and takes the hits in turn.
+  for (uint hit = first_hit; hit <= first_hit + later_hits; ++hit) {
+    prefetch_line(rows + begins[min(hit + 32ul, hits - 1)]);
+    const uint probe_row = hit_rows[hit];
+    const uint begin = begins[hit];
+    const ulong start = starts[hit];
+    const ulong end = min(starts[hit + 1], first + length);
+    for (ulong pair = max(start, first); pair < end; ++pair) {
+      write_pair(THE_OUTPUT, pair - skipped, probe_row,
+                 begin != NO_ROW ? rows[begin + (pair - start)] : NO_ROW);
+    }
+  }
+#else
+  local Scratch scratch;
+  local uint bitmap[WORDS];
+  local uint bits_before[WORDS];
   for (uint word = item(); word < WORDS; word += GROUP_SIZE) bitmap[word] = 0;
   group_barrier();
   for (uint i = item(); i < later_hits; i += GROUP_SIZE) {
@@ -66,4 +80,5 @@ GROUP_KERNEL void expand_hits(global const uint* restrict hit_rows,
     const uint place = tile_place(i, ITEMS);
     if (place < length) write_pair(THE_OUTPUT, first - skipped + place, probe_row[i], build_row[i]);
   }
+#endif
 }

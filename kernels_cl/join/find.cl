@@ -33,6 +33,18 @@ uint finish_search(TABLE const uint4* restrict table, Shape shape, Search search
 void find_batch(TABLE const uint4* restrict table, Shape shape, const Key keys[BATCH], uint present,
                 uint rows[BATCH]) {
   Search search[BATCH];
+#if GROUP_SIZE == 1
+  // A CPU keeps more prefetches in flight than loads.
+  for (uint i = 0; i < BATCH; ++i) {
+    search[i] = search_for(shape, keys[i]);
+    prefetch_line((global const void*)(size_t)(table + search[i].first + search[i].home));
+  }
+  for (uint i = 0; i < BATCH; ++i) {
+    const uint row =
+        finish_search(table, shape, search[i], table[search[i].first + search[i].home]);
+    rows[i] = present >> i & 1 ? row : NO_ROW;
+  }
+#else
   uint4 bucket[BATCH];
   UNROLL
   for (uint i = 0; i < BATCH; ++i) {
@@ -41,12 +53,16 @@ void find_batch(TABLE const uint4* restrict table, Shape shape, const Key keys[B
   }
   UNROLL
   for (uint i = 0; i < BATCH; ++i) rows[i] = finish_search(table, shape, search[i], bucket[i]);
+#endif
 }
 
 #endif
 
 // Loads keys[first], keys[first + WARP_SIZE], and so on, and returns a bit for each before `end`.
 uint load_batch(global const Key* keys, uint first, uint end, Key batch[BATCH]) {
+  if (GROUP_SIZE == 1) {  // a CPU does not fetch ahead of masked loads by itself
+    for (uint i = 0; i < BATCH; i += 64 / KEY_BYTES) prefetch_line(keys + first + 8 * BATCH + i);
+  }
   uint present = 0;
   UNROLL
   for (uint i = 0; i < BATCH; ++i) {

@@ -23,15 +23,24 @@ uint clrt_place_in_slice(uint fraction, uint slices, uint slice_size) {
 }
 uint clrt_next_place(uint place, uint slice_size) { return place + 1 < slice_size ? place + 1 : 0; }
 
+// An empty slot's row is all ones, like CLRT_NO_ROW. There is no branch for a CPU to mispredict.
 uint clrt_row_in(uint4 bucket, ulong hashed, uint key_bytes) {
-  if (key_bytes == 8) return upsample(bucket.z, bucket.x) == hashed ? bucket.y : CLRT_NO_ROW;
-  return bucket.x == (uint)hashed ? bucket.y : bucket.z == (uint)hashed ? bucket.w : CLRT_NO_ROW;
+  if (key_bytes == 8) return bucket.y | -(uint)(upsample(bucket.z, bucket.x) != hashed);
+  return (bucket.y | -(uint)(bucket.x != (uint)hashed)) &
+         (bucket.w | -(uint)(bucket.z != (uint)hashed));
 }
 
 // Whether the bucket holds the key, or has the room in which the key would have been put.
 bool clrt_ends_search(uint4 bucket, ulong hashed, uint key_bytes) {
-  if (key_bytes == 8) return (upsample(bucket.z, bucket.x) == hashed) | (bucket.y == CLRT_NO_ROW);
-  return (bucket.x == (uint)hashed) | (bucket.z == (uint)hashed) | (bucket.w == CLRT_NO_ROW);
+  const ulong first =
+      key_bytes == 8 ? upsample(bucket.z, bucket.x) ^ hashed : bucket.x ^ (uint)hashed;
+  const uint second = key_bytes == 8 ? 1 : bucket.z ^ (uint)hashed;
+  const uint last_row = key_bytes == 8 ? bucket.y : bucket.w;
+#if CLRT_PTX
+  return (first == 0) | (second == 0) | (last_row == CLRT_NO_ROW);
+#else
+  return min(first, (ulong)min(second, ~last_row)) == 0;  // a CPU's compiler makes branches of ors
+#endif
 }
 
 #endif

@@ -6,10 +6,10 @@
 // Writes the row of each key in a tile's tail, or NO_ROW, at the key's place in `found`, which may
 // be `keys` itself.
 GROUP_KERNEL void look_up_tails(global const Key* keys, ulong keys_offset, ulong keys_size,
-                                global const uint* restrict tails, uint tile, uint pieces,
-                                global const uint4* restrict table, Shape shape,
+                                global const ushort* restrict tails, ulong tails_offset, uint tile,
+                                uint pieces, global const uint4* restrict table, Shape shape,
                                 global uint* found) {
-  const Piece piece = piece_of_tail(tails, keys_size, tile, pieces);
+  const Piece piece = piece_of_tail(tails + tails_offset, keys_size, tile, pieces);
   keys += keys_offset + piece.first_row;
   found += piece.first_row;
   for (uint place = piece.begin + tile_place(0, BATCH); place < piece.end;

@@ -3,7 +3,7 @@
 
 // Writes the row of each key in a run, or NO_ROW, at the key's place in `found`, which may be
 // `sorted` itself.
-GROUP_KERNEL void look_up_slices(global const Key* sorted, global const uint* restrict runs,
+GROUP_KERNEL void look_up_slices(global const Key* sorted, global const ushort* restrict bounds,
                                  uint tiles, uint tiles_in_task, global const uint4* restrict table,
                                  Shape shape, global uint* found) {
   local Scratch scratch;
@@ -21,22 +21,18 @@ GROUP_KERNEL void look_up_slices(global const Key* sorted, global const uint* re
 #endif
 
   for (uint turn = 0; turn < task.turns; ++turn) {
-    Walk walk = start_walk(task, turn, runs, lists, &scratch);
+    prefetch_later_run(task, turn, bounds, sorted, KEY_BYTES);
+    Walk walk = start_walk(task, turn, bounds, lists, &scratch);
     while (walk.taken < walk.size) {
-      uint places[RUN_BATCH];
-      Key keys[RUN_BATCH];
-      const uint left = walk.size - walk.taken;
+      uint places[BATCH];
+      Key keys[BATCH];
+      uint rows[BATCH];
       const uint present = next_batch(&walk, places);
       load_keys(sorted, places, present, keys);
+      find_batch(reach, shape_in_reach(shape, task.slice), keys, present, rows);
       UNROLL
-      for (uint first = 0; first < RUN_BATCH; first += BATCH) {
-        if (first * WARP_SIZE >= left) break;
-        uint rows[BATCH];
-        find_batch(reach, shape_in_reach(shape, task.slice), keys + first, present >> first, rows);
-        UNROLL
-        for (uint i = first; i < first + BATCH; ++i) {
-          if (present >> i & 1) found[places[i]] = rows[i - first];
-        }
+      for (uint i = 0; i < BATCH; ++i) {
+        if (present >> i & 1) found[places[i]] = rows[i];
       }
     }
   }

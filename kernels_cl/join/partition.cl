@@ -6,37 +6,16 @@
 // It also keeps each key in its tile, so that 16 bits say where it came from, and results return to
 // their original order through local memory.
 //
-//   sorted[tile][TILE]    the tile's keys, by slice
-//   origins[tile][TILE]   where in the tile each of them stood
-//   runs[tile][slices]    each slice's run of keys: its start in the tile, and above that its
-//   length tails[tile]           where the runs end, and the tile's tail starts
+//   sorted[tile][TILE]        the tile's keys, by slice
+//   origins[tile][TILE]       where in the tile each of them stood
+//   bounds[tile][slices + 1]  where each slice's run of keys starts, and then where the tail does
 //
-// A run of more than LONGEST_RUN keys goes to the tail instead, whose keys use the table where it
-// lies. They are hot or sorted, so the cache serves them, and no slice gets much more work than
-// another.
+// A run of more than LONGEST_RUN keys goes to the tile's tail instead, whose keys use the table
+// where it lies. They are hot or sorted, so the cache serves them, and no slice gets much more work
+// than another.
 #include "clrt/join/table.cl"
 
 #define ITEMS (TILE / GROUP_SIZE)
-
-// Replaces each slice's count by the start of its keys, and describes its run.
-void place_runs(local uint* counts, uint slices, local uint* tail, global uint* runs,
-                local Scratch* scratch) {
-  const uint share = (slices + GROUP_SIZE - 1) / GROUP_SIZE;
-  const uint first = item() * share;
-  const uint end = min(first + share, slices);
-  uint start = 0;
-  for (uint i = first; i < end; ++i) start += counts[i] <= LONGEST_RUN ? counts[i] : 0;
-  ulong total;
-  start = (uint)sum_before_item(start, &total, scratch);
-  for (uint i = first; i < end; ++i) {
-    const uint count = counts[i];
-    const uint length = count <= LONGEST_RUN ? count : 0;
-    counts[i] = (length == count ? start : atomic_sub(tail, count) - count) | length << 16;
-    start += length;
-  }
-  group_barrier();  // the writes below are coalesced, so they take other work-items' slices
-  for (uint i = item(); i < slices; i += GROUP_SIZE) runs[i] = counts[i];
-}
 
 // SPLIT keys come as two columns, of their low and their high halves.
 #if SPLIT
@@ -45,34 +24,88 @@ typedef uint Part;
 typedef Key Part;
 #endif
 
+Key key_at(global const Part* restrict keys, global const uint* restrict highs, uint place) {
+  return SPLIT ? upsample(highs[place], (uint)keys[place]) : keys[place];
+}
+
+void load_tile(global const Part* restrict keys, global const uint* restrict highs, uint length,
+               Key key[ITEMS]) {
+  if (length == TILE) {
+    UNROLL
+    for (uint i = 0; i < ITEMS; ++i) key[i] = key_at(keys, highs, tile_place(i, ITEMS));
+  } else {
+    UNROLL
+    for (uint i = 0; i < ITEMS; ++i) {
+      key[i] = key_at(keys, highs, min(tile_place(i, ITEMS), length - 1));
+    }
+  }
+}
+
+// A group fills its compute unit, and has no neighbour there to hide its wait for memory. So it
+// fetches the tile of a group that starts a little later.
+void prefetch_later_tile(global const Part* column, ulong size) {
+  const ulong first = (get_group_id(0) + LOOK_AHEAD) * TILE;
+  const uint line = LINE_BYTES / sizeof(Part);
+  for (uint i = item() * line; i < piece_length(first, size, TILE); i += GROUP_SIZE * line) {
+    prefetch_line(column + first + i);
+  }
+}
+
+// Replaces each slice's count by where its keys go and, in the high half, by its bound.
+void place_runs(local uint* counts, uint slices, local uint* tail, local Scratch* scratch) {
+  const uint share = (slices + GROUP_SIZE - 1) / GROUP_SIZE | 1;  // odd, to spread over the banks
+  const uint first = item() * share;
+  const uint end = min(first + share, slices);
+  uint bound = 0;
+  for (uint i = first; i < end; ++i) bound += counts[i] <= LONGEST_RUN ? counts[i] : 0;
+  ulong total;
+  bound = (uint)sum_before_item(bound, &total, scratch);
+  for (uint i = first; i < end; ++i) {
+    const uint count = counts[i];
+    const bool is_run = count <= LONGEST_RUN;
+    counts[i] = bound << 16 | (is_run ? bound : atomic_sub(tail, count) - count);
+    bound += is_run ? count : 0;
+  }
+}
+
+// Sixteen bytes of keys at a time.
+void store_tile(local const Key* keys, local const ushort* order, global Key* restrict sorted,
+                global ushort* restrict origins) {
+#pragma unroll 4
+  for (uint i = item(); i < TILE * KEY_BYTES / 16; i += GROUP_SIZE) {
+#if KEY_BYTES == 4
+    const ushort4 from = ((local const ushort4*)order)[i];
+    ((global ushort4*)origins)[i] = from;
+    ((global uint4*)sorted)[i] = (uint4)(keys[from.x], keys[from.y], keys[from.z], keys[from.w]);
+#else
+    const ushort2 from = ((local const ushort2*)order)[i];
+    ((global ushort2*)origins)[i] = from;
+    ((global ulong2*)sorted)[i] = (ulong2)(keys[from.x], keys[from.y]);
+#endif
+  }
+}
+
 GROUP_KERNEL void partition_tiles(global const Part* restrict keys, ulong keys_offset,
                                   ulong keys_size, global const uint* restrict highs,
                                   ulong highs_offset, Shape shape, global Key* restrict sorted,
-                                  global ushort* restrict origins, global uint* restrict runs,
-                                  global uint* restrict tails) {
+                                  global ushort* restrict origins, global ushort* restrict bounds) {
   local Scratch scratch;
   local uint starts[MAX_SLICES];
   local uint tail;
   local Key tile_keys[TILE];
-  local ushort tile_origins[TILE] __attribute__((aligned(8)));
+  local ushort order[TILE] __attribute__((aligned(8)));
   const ulong first = get_group_id(0) * TILE;
   const uint length = piece_length(first, keys_size, TILE);
   keys += keys_offset;
   highs += highs_offset;
 
   Key key[ITEMS];
-  UNROLL
-  for (uint i = 0; i < ITEMS; ++i) {
-    const uint place = min(tile_place(i, ITEMS), length - 1);
-    key[i] = SPLIT ? upsample((highs + first)[place], (uint)(keys + first)[place])
-                   : (keys + first)[place];
-  }
+  load_tile(keys + first, highs + (SPLIT ? first : 0), length, key);
   for (uint slice = item(); slice < shape.slices; slice += GROUP_SIZE) starts[slice] = 0;
   if (item() == 0) tail = length;
   group_barrier();
-
-  prefetch_for_later_group(keys, TILE * sizeof *keys, keys_size * sizeof *keys);
-  if (SPLIT) prefetch_for_later_group(highs, TILE * sizeof *highs, keys_size * sizeof *highs);
+  if (LOOK_AHEAD != 0) prefetch_later_tile(keys, keys_size);
+  if (LOOK_AHEAD != 0 && SPLIT) prefetch_later_tile((global const Part*)highs, keys_size);
 
   // Count the keys of each slice. The count before a key is its rank in the run.
   uint slice_and_rank[ITEMS];
@@ -84,30 +117,20 @@ GROUP_KERNEL void partition_tiles(global const Part* restrict keys, ulong keys_o
     tile_keys[tile_place(i, ITEMS)] = key[i];
   }
   group_barrier();  // all keys are counted
-  place_runs(starts, shape.slices, &tail, runs + get_group_id(0) * shape.slices, &scratch);
-  if (item() == 0) tails[get_group_id(0)] = tail;
+  place_runs(starts, shape.slices, &tail, &scratch);
+  group_barrier();  // all runs are placed
+
+  bounds += get_group_id(0) * (shape.slices + 1);
+  for (uint i = item(); i < shape.slices; i += GROUP_SIZE) bounds[i] = starts[i] >> 16;
+  if (item() == 0) bounds[shape.slices] = tail;
 
   // Places past the end of the last tile stay where they are.
   UNROLL
   for (uint i = 0; i < ITEMS; ++i) {
     const uint origin = tile_place(i, ITEMS);
     const ushort place = starts[slice_and_rank[i] >> 16] + slice_and_rank[i];
-    tile_origins[origin < length ? place : origin] = origin;
+    order[origin < length ? place : origin] = origin;
   }
   group_barrier();  // the tile is sorted
-
-  // Sixteen bytes of keys at a time.
-#pragma unroll 4
-  for (uint i = item(); i < TILE * KEY_BYTES / 16; i += GROUP_SIZE) {
-#if KEY_BYTES == 4
-    const ushort4 from = ((local const ushort4*)tile_origins)[i];
-    ((global ushort4*)(origins + first))[i] = from;
-    ((global uint4*)(sorted + first))[i] =
-        (uint4)(tile_keys[from.x], tile_keys[from.y], tile_keys[from.z], tile_keys[from.w]);
-#else
-    const ushort2 from = ((local const ushort2*)tile_origins)[i];
-    ((global ushort2*)(origins + first))[i] = from;
-    ((global ulong2*)(sorted + first))[i] = (ulong2)(tile_keys[from.x], tile_keys[from.y]);
-#endif
-  }
+  store_tile(tile_keys, order, sorted + first, origins + first);
 }

@@ -33,7 +33,7 @@ Task task_of_group(uint tiles, uint tiles_in_task) {
   return task;
 }
 
-#define LIST_WORDS (WARP_SIZE == 1 ? 1 : LONGEST_RUN + RUN_BATCH)
+#define LIST_WORDS (WARP_SIZE == 1 ? 1 : LONGEST_RUN + BATCH)
 
 // A kernel declares one for each warp, in local memory.
 typedef struct {
@@ -49,14 +49,20 @@ typedef struct {
   uint run_start;  // of this lane's run, within its tile
 } Walk;
 
-// `runs` has been transposed to [slice][tile]. Every work-item of the group must make this call.
-Walk start_walk(Task task, uint turn, global const uint* restrict runs, local RunList lists[WARPS],
-                local Scratch* scratch) {
+// Where the task's run in a tile starts, or with `later` 1 where it ends. `bounds` has been
+// transposed to [slice][tile], so that a warp's reads coalesce.
+uint bound_of(Task task, global const ushort* restrict bounds, uint later, uint tile) {
+  return bounds[(ulong)(task.slice + later) * task.tiles + tile];
+}
+
+// Every work-item of the group must make this call.
+Walk start_walk(Task task, uint turn, global const ushort* restrict bounds,
+                local RunList lists[WARPS], local Scratch* scratch) {
   local RunList* list = &lists[warp()];
   const uint tile = task.first_tile + (turn * WARPS + warp()) * task.runs_in_turn + lane();
   const bool has_run = lane() < task.runs_in_turn && tile < task.end_tile;
-  const uint run = has_run ? runs[(ulong)task.slice * task.tiles + tile] : 0;
-  const uint length = run >> 16;
+  const uint bound = has_run ? bound_of(task, bounds, 0, tile) : 0;
+  const uint length = has_run ? bound_of(task, bounds, 1, tile) - bound : 0;
   const uint start = warp_inclusive_count(length, scratch) - length;
   const uint rank = lanes_before(warp_ballot(length != 0, scratch));
 
@@ -64,19 +70,19 @@ Walk start_walk(Task task, uint turn, global const uint* restrict runs, local Ru
   for (uint word = lane(); word < LIST_WORDS; word += WARP_SIZE) list->starts[word] = 0;
   warp_barrier();
   if (length != 0) {
-    list->shifts[rank] = tile * TILE + (ushort)run - start;
+    list->shifts[rank] = tile * TILE + bound - start;
     local_set_bit(list->starts + start / WARP_SIZE, start % WARP_SIZE);
   }
   warp_barrier();
-  const Walk walk = {list, warp_read(start + length, LAST_LANE, scratch), 0, 0, (ushort)run};
+  const Walk walk = {list, warp_read(start + length, LAST_LANE, scratch), 0, 0, bound};
   return walk;
 }
 
 // Gives the places in the column of this lane's next keys, and returns a bit for each that exists.
-uint next_batch(Walk* walk, uint places[RUN_BATCH]) {
+uint next_batch(Walk* walk, uint places[BATCH]) {
   uint present = 0;
   UNROLL
-  for (uint i = 0; i < RUN_BATCH; ++i) {
+  for (uint i = 0; i < BATCH; ++i) {
     uint run = 0;
     if (WARP_SIZE > 1) {
       const uint starts = walk->list->starts[walk->taken / WARP_SIZE];
@@ -90,18 +96,29 @@ uint next_batch(Walk* walk, uint places[RUN_BATCH]) {
   return present;
 }
 
-void load_keys(global const Key* sorted, const uint places[RUN_BATCH], uint present,
-               Key keys[RUN_BATCH]) {
+// A CPU has no other warp to run while it waits for a run, so it fetches one some turns ahead.
+void prefetch_later_run(Task task, uint turn, global const ushort* bounds,
+                        global const void* column, uint element_bytes) {
+  const uint tile = task.first_tile + turn + 2;
+  if (GROUP_SIZE > 1 || tile >= task.end_tile) return;
+  const uint bound = bound_of(task, bounds, 0, tile);
+  const uint bytes = (bound_of(task, bounds, 1, tile) - bound) * element_bytes;
+  global const char* first =
+      (global const char*)column + ((ulong)tile * TILE + bound) * element_bytes;
+  for (uint byte = 0; byte < bytes + 63; byte += 64) prefetch_line(first + byte);
+}
+
+void load_keys(global const Key* sorted, const uint places[BATCH], uint present, Key keys[BATCH]) {
   UNROLL
-  for (uint i = 0; i < RUN_BATCH; ++i)
+  for (uint i = 0; i < BATCH; ++i)
     keys[i] = present >> i & 1 ? load_shared_key(sorted + places[i]) : 0;
 }
 
 // The rows from which the keys at these places came.
-void load_rows(global const ushort* restrict origins, const uint places[RUN_BATCH], uint present,
-               uint rows[RUN_BATCH]) {
+void load_rows(global const ushort* restrict origins, const uint places[BATCH], uint present,
+               uint rows[BATCH]) {
   UNROLL
-  for (uint i = 0; i < RUN_BATCH; ++i) {
+  for (uint i = 0; i < BATCH; ++i) {
     rows[i] = places[i] / TILE * TILE + (present >> i & 1 ? load_shared_2(origins + places[i]) : 0);
   }
 }

@@ -10,9 +10,9 @@ uint bin_of(Shape shape, Key key) { return search_for(shape, key).home; }
 
 GROUP_KERNEL void sort_slices(global const Key* restrict sorted, ulong size,
                               global const ushort* restrict origins,
-                              global const uint* restrict runs, global const uint* restrict tails,
-                              uint tiles, Shape shape, global Key* restrict sorted_keys,
-                              global uint* restrict sorted_rows, global uint* failed) {
+                              global const ushort* restrict bounds, uint tiles, Shape shape,
+                              global Key* restrict sorted_keys, global uint* restrict sorted_rows,
+                              global uint* failed) {
   local Scratch scratch;
   local RunList lists[WARPS];
   local uint bins[MAX_BINS + 1];
@@ -21,23 +21,25 @@ GROUP_KERNEL void sort_slices(global const Key* restrict sorted, ulong size,
   Task task = task_of_group(tiles, tiles);
 
   uint in_runs = 0;
-  for (uint tile = item(); tile < tiles; tile += GROUP_SIZE) in_runs += tails[tile];
+  for (uint tile = item(); tile < tiles; tile += GROUP_SIZE)
+    in_runs += bounds[shape.slices * tiles + tile];
   for (uint bin = item(); bin <= shape.slice_size; bin += GROUP_SIZE) bins[bin] = 0;
   const bool has_tails = group_sum(in_runs, &scratch) != size;
   task.turns = has_tails ? 0 : task.turns;
 
-  uint places[RUN_BATCH];
-  Key keys[RUN_BATCH];
-  uint rows[RUN_BATCH];
+  uint places[BATCH];
+  Key keys[BATCH];
+  uint rows[BATCH];
   uint keys_before = 0;
   for (uint turn = 0; turn < task.turns; ++turn) {
-    Walk walk = start_walk(task, turn, runs, lists, &scratch);
+    prefetch_later_run(task, turn, bounds, sorted, KEY_BYTES);
+    Walk walk = start_walk(task, turn, bounds, lists, &scratch);
     keys_before += walk.run_start;
     while (walk.taken < walk.size) {
       const uint present = next_batch(&walk, places);
       load_keys(sorted, places, present, keys);
       UNROLL
-      for (uint i = 0; i < RUN_BATCH; ++i) {
+      for (uint i = 0; i < BATCH; ++i) {
         if (present >> i & 1) local_increment(&bins[bin_of(shape, keys[i])]);
       }
     }
@@ -50,13 +52,14 @@ GROUP_KERNEL void sort_slices(global const Key* restrict sorted, ulong size,
   // This moves each bin's start on to its end.
   task.turns = fits ? task.turns : 0;
   for (uint turn = 0; turn < task.turns; ++turn) {
-    Walk walk = start_walk(task, turn, runs, lists, &scratch);
+    prefetch_later_run(task, turn, bounds, origins, sizeof *origins);
+    Walk walk = start_walk(task, turn, bounds, lists, &scratch);
     while (walk.taken < walk.size) {
       const uint present = next_batch(&walk, places);
       load_keys(sorted, places, present, keys);
       load_rows(origins, places, present, rows);
       UNROLL
-      for (uint i = 0; i < RUN_BATCH; ++i) {
+      for (uint i = 0; i < BATCH; ++i) {
         if (!(present >> i & 1)) continue;
         const uint place = local_increment(&bins[bin_of(shape, keys[i])]);
         slice_keys[place] = keys[i];

@@ -11,7 +11,7 @@ typedef struct {
   uint end;
 } Piece;
 
-Piece piece_of_tail(global const uint* tails, ulong size, uint tile, uint pieces) {
+Piece piece_of_tail(global const ushort* tails, ulong size, uint tile, uint pieces) {
   const uint index = (uint)get_group_id(0) / pieces;
   const uint tail = tails ? tails[index] : 0;
   const uint length = piece_length(index * tile, size, tile);

@@ -2,7 +2,6 @@
 #ifndef CLRT_PRIMITIVES_GROUP_CL
 #define CLRT_PRIMITIVES_GROUP_CL
 
-#include "clrt/primitives/memory.cl"
 #include "clrt/primitives/warp.cl"
 
 #define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
@@ -24,18 +23,6 @@ uint piece_length(ulong first, ulong size, uint length) {
   return (uint)min(sub_sat(size, first), (ulong)length);
 }
 
-// A group that fills its compute unit has no neighbour there to hide its wait for memory. With this
-// it fetches the input of a group that starts LOOK_AHEAD later. Each takes `bytes` of `size`.
-#ifdef LOOK_AHEAD
-void prefetch_for_later_group(global const void* input, uint bytes, ulong size) {
-  const ulong first = (get_group_id(0) + LOOK_AHEAD) * bytes;
-  for (uint i = item() * LINE_BYTES; i < piece_length(first, size, bytes);
-       i += GROUP_SIZE * LINE_BYTES) {
-    prefetch_line((global const char*)input + first + i);
-  }
-}
-#endif
-
 // Atomic updates of local memory, which a group of one can make with plain ones.
 uint local_increment(local uint* counter) {
   return GROUP_SIZE == 1 ? (*counter)++ : atomic_inc(counter);
@@ -54,6 +41,12 @@ ulong sum_warps(ulong warp_sum, ulong* total, local Scratch* scratch) {
   group_barrier();  // the last call's readers are done
   if (lane() == LAST_LANE) scratch->warps[warp()] = warp_sum;
   group_barrier();
+#if CLRT_PTX && WARPS > 8
+  const ulong sum = lane() < WARPS ? scratch->warps[lane()] : 0;
+  const ulong inclusive = warp_inclusive_sum(sum, scratch);
+  *total = warp_read_wide(inclusive, LAST_LANE, scratch);
+  return warp_read_wide(inclusive - sum, warp(), scratch);
+#else
   ulong before = 0;
   *total = 0;
   for (uint other = 0; other < WARPS; ++other) {
@@ -61,6 +54,7 @@ ulong sum_warps(ulong warp_sum, ulong* total, local Scratch* scratch) {
     *total += scratch->warps[other];
   }
   return before;
+#endif
 }
 
 // The sum of `value` over the warps before this one, and over the group.

@@ -1,4 +1,4 @@
-// Loads and stores that tell NVIDIA's caches what will happen next. Elsewhere they are plain ones.
+// Loads and stores that tell the caches what will happen next, where the device has a way to.
 #ifndef CLRT_PRIMITIVES_MEMORY_CL
 #define CLRT_PRIMITIVES_MEMORY_CL
 
@@ -25,7 +25,12 @@ void prefetch_line(global const void* address) {
   Type name(global const Type* address) { return *address; }
 
 void store_once(global uint* address, uint value) { *address = value; }
-void prefetch_line(global const void* address) {}
+
+void prefetch_line(global const void* address) {
+#if defined(__x86_64__) || defined(__aarch64__)
+  __builtin_prefetch((const void*)(size_t)address);
+#endif
+}
 
 #endif
 

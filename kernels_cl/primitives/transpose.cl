@@ -1,8 +1,8 @@
 #include "clrt/primitives/group.cl"
 
 // Each group takes one square through local memory, so that both its reads and its writes coalesce.
-GROUP_KERNEL void transpose_words(global const uint* restrict source, uint rows, uint columns,
-                                  global uint* restrict destination) {
+GROUP_KERNEL void transpose_shorts(global const ushort* restrict source, uint rows, uint columns,
+                                   global ushort* restrict destination) {
   local uint square[SIDE][SIDE + 1];  // the extra word spreads a column over the banks
   const uint squares_across = (columns + SIDE - 1) / SIDE;
   const uint top = (uint)get_group_id(0) / squares_across * SIDE;

@@ -23,10 +23,7 @@ const LibraryKernel& emit_kernel(const Queue& queue, const Found& found, std::st
   const Profile& profile = profile_of(queue.context());
   const std::size_t group = partitioned ? profile.group_for(found.tile) : 0;
   return library_kernel(
-      queue,
-      {"join/emit.cl",
-       {{"TILE", tile_of(found)}, {"PARTITIONED", partitioned}, {"LOOK_AHEAD", profile.look_ahead}},
-       group},
+      queue, {"join/emit.cl", {{"TILE", tile_of(found)}, {"PARTITIONED", partitioned}}, group},
       name);
 }
 

@@ -33,10 +33,12 @@ KeyIndex::KeyIndex(Queue& queue, const Layout& layout)
     : layout_(layout), memory_(queue, round_up(layout.bytes(), 16) / 4 + status_words) {}
 
 bool KeyIndex::partitions(const Queue& queue, std::size_t keys) const {
+  const Profile& profile = profile_of(queue.context());
   // With fewer keys than cache lines, few lines would be used twice in any order.
   constexpr std::size_t line_bytes = 64;
-  return layout_.shape.slices > 1 &&
-         (keys > layout_.bytes() / line_bytes || profile_of(queue.context()).forced_slicing);
+  const std::size_t enough =
+      std::max(layout_.bytes() / line_bytes, layout_.tiling.tile * profile.compute_units * 3 / 4);
+  return layout_.shape.slices > 1 && (keys > enough || profile.forced_slicing);
 }
 
 std::uint32_t KeyIndex::insert(Queue& queue, const RawView& keys) {
@@ -57,14 +59,14 @@ std::uint32_t KeyIndex::insert(Queue& queue, const RawView& keys) {
 void KeyIndex::insert_by_tiles(Queue& queue, const RawView& keys,
                                const View<std::uint32_t>& status) {
   const Partition partition =
-      layout_.shape.slices > 1 ? Partition{queue, layout_, keys} : Partition{keys};
+      partitions(queue, keys.size) ? Partition{queue, layout_, keys} : Partition{keys};
   const bool slices_clear_themselves = partition.has_runs() && layout_.local_slices;
   clrt::fill(queue, slices_clear_themselves ? status : memory_.slice(0), ~std::uint32_t{0});
 
   if (partition.has_runs()) {
     const RunTasks tasks{profile_of(queue.context()), layout_, partition, "join/build_slices.cl"};
     library_kernel(queue, tasks.module, "build_slices")(
-        queue, tasks.groups, partition.keys, partition.origins, partition.runs, partition.tiles,
+        queue, tasks.groups, partition.keys, partition.origins, partition.bounds, partition.tiles,
         tasks.tiles_in_task, keys, vectors_of(table()), layout_.shape, status);
   }
   const std::size_t pieces = partition.pieces(profile_of(queue.context()));
@@ -73,9 +75,10 @@ void KeyIndex::insert_by_tiles(Queue& queue, const RawView& keys,
       partition.tile, pieces, keys, vectors_of(table()), layout_.shape, status);
 }
 
-const LibraryKernel& KeyIndex::look_up_kernel(const Queue& queue, std::string_view name) const {
+const LibraryKernel& KeyIndex::look_up_kernel(const Queue& queue, std::string_view name,
+                                              std::size_t batch, std::size_t group_size) const {
   const Module module = layout_.module(
-      "join/look_up.cl", {{"TILE", Tiling::plain_tile}, {"BATCH", layout_.tiling.batch}});
+      "join/look_up.cl", {{"TILE", Tiling::plain_tile}, {"BATCH", batch}}, group_size);
   return library_kernel(queue, module, name);
 }
 
@@ -89,17 +92,16 @@ Found KeyIndex::look_up(Queue& queue, const RawView& keys, const RawView& highs)
                               : Buffer<RowId>{queue, std::max(partition.origins.size(), keys.size)};
   entries.truncate(keys.size);
   if (partition.has_runs()) {
-    RunTasks tasks{profile, layout_, partition, "join/look_up_slices.cl"};
-    tasks.module.macros.push_back(
-        {"BATCH", layout_.local_slices ? layout_.tiling.local_batch : layout_.tiling.batch});
+    const RunTasks tasks{profile, layout_, partition, "join/look_up_slices.cl"};
     library_kernel(queue, tasks.module, "look_up_slices")(
-        queue, tasks.groups, partition.keys, partition.runs, partition.tiles, tasks.tiles_in_task,
+        queue, tasks.groups, partition.keys, partition.bounds, partition.tiles, tasks.tiles_in_task,
         vectors_of(table()), layout_.shape, entries);
   }
   const std::size_t pieces = partition.pieces(profile);
-  look_up_kernel(queue, "look_up_tails")(queue, partition.tiles * pieces, partition.keys,
-                                         partition.tails, partition.tile, pieces,
-                                         vectors_of(table()), layout_.shape, entries);
+  look_up_kernel(queue, "look_up_tails",
+                 partition.has_runs() ? layout_.tiling.tail_batch : layout_.tiling.batch,
+                 0)(queue, partition.tiles * pieces, partition.keys, partition.tails,
+                    partition.tile, pieces, vectors_of(table()), layout_.shape, entries);
   return {std::move(entries), std::move(partition.origins), partition.tile};
 }
 
@@ -107,9 +109,11 @@ Count KeyIndex::probe_in_one_pass(Queue& queue, const RawView& keys, Keep keep,
                                   const Output& output) const {
   const std::size_t tiles = divide_up(keys.size, Tiling::plain_tile);
   const Buffer<std::uint64_t> pairs = pair_counter(queue, tiles);
-  look_up_kernel(queue, "probe_in_one_pass")(queue, tiles, keys, vectors_of(table()), layout_.shape,
-                                             keep, as_units(pairs.raw(), 4), output.probe_rows,
-                                             output.build_rows, output.room());
+  // A lone tile waits for memory least often with the most work-items.
+  const std::size_t group_size = tiles == 1 ? profile_of(queue.context()).largest_group : 0;
+  look_up_kernel(queue, "probe_in_one_pass", layout_.tiling.batch, group_size)(
+      queue, tiles, keys, vectors_of(table()), layout_.shape, keep, as_units(pairs.raw(), 4),
+      output.probe_rows, output.build_rows, output.room());
   return pairs;
 }
 

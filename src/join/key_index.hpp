@@ -36,7 +36,8 @@ class KeyIndex {
   /// Returns the status of join/table.cl.
   std::uint32_t insert(Queue& queue, const RawView& keys);
   void insert_by_tiles(Queue& queue, const RawView& keys, const View<std::uint32_t>& status);
-  const LibraryKernel& look_up_kernel(const Queue& queue, std::string_view name) const;
+  const LibraryKernel& look_up_kernel(const Queue& queue, std::string_view name, std::size_t batch,
+                                      std::size_t group_size) const;
 
   Layout layout_;
   Buffer<std::uint32_t> memory_;  // the table, then the status, so that one fill clears both

@@ -19,12 +19,9 @@ constexpr std::size_t largest_size = 0xff000000;
 std::size_t buckets_for(const Profile& profile, const Tiling& tiling, std::size_t half_full) {
   const std::size_t cached = profile.cache_bytes / bucket_bytes;
   if (half_full <= cached) return std::clamp(cached / 2, half_full, 2 * half_full);
-  const std::size_t slice = tiling.slice_bytes / bucket_bytes;
-  const std::size_t allocatable =
-      std::max(profile.largest_allocation / bucket_bytes / 16 * 15, half_full);
-  const std::size_t third_full = std::min({half_full + half_full / 2, allocatable, largest_size});
-  if (half_full > tiling.most_slices * slice) return third_full;
-  return std::min(std::max(tiling.roomy_slices * slice, half_full), third_full);
+  if (half_full <= 2 * cached) return half_full;
+  const std::size_t roomy = tiling.roomy_slices * (tiling.slice_bytes / bucket_bytes);
+  return std::min(std::clamp(roomy, half_full, half_full + half_full / 2), largest_size);
 }
 
 /// Cuts `size` slots or buckets into slices that fit local memory, unless those would be too many.
@@ -57,14 +54,14 @@ Layout Layout::choose(const Profile& profile, std::size_t keys, std::size_t key_
   if (!direct && !profile.int64_atomics) {
     throw Unsupported("build a lookup table", "the device lacks cl_khr_int64_base_atomics");
   }
-  if (!direct && buckets * (8 / key_bytes) > largest_size) {
+  if (!direct && keys > largest_size / 2) {
     throw OutOfMemory("build a lookup table", "it would have more than 2^32 slots");
   }
   const std::size_t size = direct ? range.span + 1 : buckets;
   Layout layout{
       tiling, key_bytes, direct, false, {range.lowest, 1, static_cast<std::uint32_t>(size)}};
   const bool sliced = profile.forced_slicing ? profile.forced_slicing != Slicing::none
-                                             : layout.bytes() > profile.cache_bytes;
+                                             : layout.bytes() > profile.cache_bytes * 4 / 3;
   if (sliced) cut_into_slices(layout, profile, size);
   return layout;
 }

@@ -17,20 +17,21 @@ Partition::Partition(Queue& queue, const Layout& layout, const RawView& column,
       tiles(divide_up(column.size, tile)),
       memory(queue, tiles * tile * layout.key_bytes / sizeof(std::uint32_t)),
       keys(as_units(memory.raw(), layout.key_bytes).slice(0, column.size)),
-      origins(queue, tiles * tile),
-      tails(queue, tiles) {
+      origins(queue, tiles * tile) {
   const Profile& profile = profile_of(queue.context());
-  const Buffer<std::uint32_t> runs_by_tile{queue, tiles * layout.shape.slices};
-  const Module module = layout.module("join/partition.cl",
-                                      {{"TILE", tile},
-                                       {"SPLIT", highs.size != 0},
-                                       {"LOOK_AHEAD", profile.look_ahead},
-                                       {"MAX_SLICES", layout.tiling.most_slices},
-                                       {"LONGEST_RUN", layout.tiling.longest_run}},
-                                      profile.group_for(tile));
-  library_kernel(queue, module, "partition_tiles")(
-      queue, tiles, column, as_units(highs, 4), layout.shape, keys, origins, runs_by_tile, tails);
-  runs = transpose(queue, runs_by_tile, tiles);
+  const Buffer<std::uint16_t> by_tile{queue, tiles * (layout.shape.slices + 1)};
+  const Module module =
+      layout.module("join/partition.cl",
+                    {{"TILE", tile},
+                     {"SPLIT", highs.size != 0},
+                     {"LOOK_AHEAD", profile.cpu_shaped() ? 0 : profile.compute_units / 4},
+                     {"MAX_SLICES", layout.tiling.most_slices},
+                     {"LONGEST_RUN", layout.tiling.longest_run}},
+                    profile.group_for(tile));
+  library_kernel(queue, module, "partition_tiles")(queue, tiles, column, as_units(highs, 4),
+                                                   layout.shape, keys, origins, by_tile);
+  bounds = transpose(queue, by_tile, tiles);
+  tails = bounds.slice(bounds.size() - tiles);
 }
 
 std::size_t Partition::pieces(const Profile& profile) const noexcept {
@@ -39,19 +40,22 @@ std::size_t Partition::pieces(const Profile& profile) const noexcept {
 }
 
 RunTasks::RunTasks(const Profile& profile, const Layout& layout, const Partition& partition,
-                   std::string_view file)
-    : module(layout.module(
-          file,
-          {{"TILE", partition.tile},
-           {"LONGEST_RUN", layout.tiling.longest_run},
-           {"RUN_BATCH", layout.local_slices ? layout.tiling.run_batch : layout.tiling.batch},
-           {"SLICE_BYTES", layout.local_slices ? layout.tiling.slice_bytes : 0}},
-          layout.local_slices ? profile.largest_group : profile.group_size)) {
+                   std::string_view file) {
+  const Tiling& tiling = layout.tiling;
+  // Where runs are short, one wide batch takes all of a warp's turn.
+  const std::size_t local_batch = layout.shape.slices > 2 * tiling.roomy_slices
+                                      ? tiling.run_batch
+                                      : divide_up(tiling.run_batch, 2);
+  module = layout.module(file,
+                         {{"TILE", partition.tile},
+                          {"LONGEST_RUN", tiling.longest_run},
+                          {"BATCH", layout.local_slices ? local_batch : tiling.batch},
+                          {"SLICE_BYTES", layout.local_slices ? tiling.slice_bytes : 0}},
+                         layout.local_slices ? profile.largest_group : profile.group_size);
   // A slice that stays in global memory is shared by many small tasks, so that all the groups that
   // run at one time are in few slices, and those stay in the cache.
-  tiles_in_task = layout.local_slices
-                      ? partition.tiles
-                      : layout.tiling.global_runs * profile.group_size / profile.warp_size;
+  tiles_in_task = layout.local_slices ? partition.tiles
+                                      : tiling.global_runs * profile.group_size / profile.warp_size;
   groups = layout.shape.slices * divide_up(partition.tiles, tiles_in_task);
 }
 

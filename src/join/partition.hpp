@@ -17,7 +17,7 @@ struct Partition {
   /// 64-bit keys. Does not block.
   Partition(Queue& queue, const Layout& layout, const RawView& column, const RawView& highs = {});
 
-  bool has_runs() const noexcept { return !runs.empty(); }
+  bool has_runs() const noexcept { return !bounds.empty(); }
 
   /// The groups that share each tile's tail, so that few tiles still fill the device.
   std::size_t pieces(const Profile& profile) const noexcept;
@@ -27,8 +27,8 @@ struct Partition {
   Buffer<std::uint32_t> memory;  ///< Behind `keys`, in whole tiles.
   RawView keys;
   Buffer<std::uint16_t> origins;
-  Buffer<std::uint32_t> runs;  ///< By slice, then by tile.
-  Buffer<std::uint32_t> tails;
+  Buffer<std::uint16_t> bounds;     ///< By slice, then by tile.
+  View<const std::uint16_t> tails;  ///< The last of those.
 };
 
 /// How a kernel that is written over join/runs.cl is compiled and launched.

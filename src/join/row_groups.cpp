@@ -18,7 +18,9 @@ std::optional<SortedKeys> sort_by_slice(Queue& queue, const RawView& keys, const
   const Tiling tiling{profile, keys.element_size};
   // A slice keeps a key and a row for each place, and a bin for each four.
   const std::size_t capacity = (tiling.slice_bytes / (keys.element_size + 4 + 1) - 4) / 4 * 4;
-  const std::size_t slices = std::max(divide_up(keys.size, capacity * 3 / 4), tiling.fewest_slices);
+  // One long run would fail it, so runs are shorter than a table's.
+  const std::size_t slices =
+      std::max(divide_up(keys.size, capacity * 3 / 4), 2 * tiling.fewest_slices);
   const bool crowded = keys.size / 64 > range.span;
   const bool small = 4 * keys.bytes() <= profile.cache_bytes && !profile.forced_slicing;
   if (crowded || small || slices > tiling.most_slices) return {};
@@ -37,8 +39,8 @@ std::optional<SortedKeys> sort_by_slice(Queue& queue, const RawView& keys, const
   Buffer<std::uint32_t> failed{queue, 1};
   clrt::fill(queue, failed, 0);
   library_kernel(queue, tasks.module, "sort_slices")(
-      queue, tasks.groups, partition.keys, keys.size, partition.origins, partition.runs,
-      partition.tails, partition.tiles, layout.shape, sorted.keys, sorted.rows, failed);
+      queue, tasks.groups, partition.keys, keys.size, partition.origins, partition.bounds,
+      partition.tiles, layout.shape, sorted.keys, sorted.rows, failed);
   if (clrt::download(queue, failed).front() != 0) return {};
   return sorted;
 }

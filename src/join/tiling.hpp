@@ -15,14 +15,18 @@ struct Tiling {
 
   std::size_t tile;  ///< Keys that a group sorts in local memory.
   std::size_t longest_run;
-  std::size_t global_runs;    ///< That a warp takes where slices stay in global memory.
-  std::size_t fewest_slices;  ///< With these, a run of even keys is half of the longest.
+
+  std::size_t fewest_slices;  ///< With fewer, even keys would make runs that are too long.
   std::size_t roomy_slices;   ///< With more, runs are so short that they cost time.
-  std::size_t most_slices;
-  std::size_t slice_bytes;  ///< The local memory that a kernel has beside its lists of runs.
-  std::size_t batch;        ///< Keys that a work-item has in flight.
-  std::size_t local_batch;
-  std::size_t run_batch;  ///< The same where it walks the runs of a slice in local memory.
+  std::size_t most_slices;    ///< With more, slices had better stay in global memory.
+  std::size_t slice_bytes;    ///< The local memory that a kernel has beside its lists of runs.
+  std::size_t global_runs;    ///< That a warp takes where slices stay in global memory.
+
+  /// Keys that a work-item has in flight: for a table in global memory, for the tails of
+  /// partitioned tiles, and at most for a slice in local memory.
+  std::size_t batch;
+  std::size_t tail_batch;
+  std::size_t run_batch;
 };
 
 }  // namespace clrt::detail

@@ -23,7 +23,8 @@ Blocking choose_blocking(const Context& context, std::size_t entries) {
   const Profile& profile = profile_of(context);
   const std::size_t share = divide_up(entries, 2 * context.device().compute_units);
   const std::size_t tile = round_up(share + longest_row, small_tile);
-  if (profile.ptx == 0 || share < small_tile || tile * sizeof(double) > profile.local_bytes / 2) {
+  const std::size_t most_bytes = std::min(profile.local_bytes / 2, 56 * kib);
+  if (profile.ptx == 0 || share < small_tile || tile * sizeof(double) > most_bytes) {
     return {small_tile, small_tile};
   }
   return {tile, share};

@@ -8,7 +8,7 @@
 namespace clrt::detail {
 
 /// The transpose of a matrix that is stored by rows, and is not empty. Does not block.
-Buffer<std::uint32_t> transpose(Queue& queue, const View<const std::uint32_t>& matrix,
+Buffer<std::uint16_t> transpose(Queue& queue, const View<const std::uint16_t>& matrix,
                                 std::size_t rows);
 
 }  // namespace clrt::detail

@@ -5,6 +5,7 @@
 #include "clrt/runtime/buffer.hpp"
 #include "clrt/runtime/pinned_buffer.hpp"
 #include "runtime/context_state.hpp"
+#include "runtime/huge_pages.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/queue_state.hpp"
 #include "runtime/text.hpp"
@@ -78,6 +79,7 @@ RawView allocate(Queue& queue, std::size_t size, std::size_t element_size) {
   QueueState& state = state_of(queue);
   const auto create = [&](std::size_t bytes) {
     auto block = create_block(queue.context(), bytes, CL_MEM_READ_WRITE);
+    prefer_huge_pages(queue.context(), *block);
     // Drivers allocate on first use. Using one byte now makes a lack of memory an error here.
     const auto touch = [&](cl_command_queue native, cl_event* event) {
       const cl_uchar zero = 0;

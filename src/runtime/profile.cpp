@@ -39,13 +39,12 @@ Profile make_profile(const Device& device, std::string_view kernels) {
       .group_size = std::min<std::size_t>(256, std::bit_floor(max_group)),
       .warp_size = std::min<std::size_t>(32, std::bit_floor(max_group)),
       .largest_group = std::min<std::size_t>(256, std::bit_floor(max_group)),
+      .compute_units = device.compute_units,
       .resident_groups = 8 * device.compute_units,
-      .look_ahead = device.compute_units / 4,
       .local_bytes = std::min(48 * kib, local_bytes),
       .cache_bytes = 4 * mib,
       .scratch_bytes = device.shares_host_memory ? 1 * mib : 128 * mib,
       .staging_bytes = 8 * mib,
-      .largest_allocation = device.max_allocation_bytes,
       .shares_host_memory = device.shares_host_memory,
       .fp64 = device.has_fp64,
       .int64_atomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos};
@@ -63,7 +62,7 @@ Profile make_profile(const Device& device, std::string_view kernels) {
     // that a kernel may declare more than 48 KiB of local memory.
     profile.cache_bytes = 24 * mib;
     if (profile.ptx != 0) {
-      profile.local_bytes = 226 * kib;
+      profile.local_bytes = 227 * kib;
       profile.largest_group = 1024;
     }
   }

@@ -22,10 +22,9 @@ struct Profile {
   std::size_t warp_size = 0;
   /// The largest group that a kernel with a large tile may have.
   std::size_t largest_group = 0;
+  std::size_t compute_units = 0;
   /// Enough groups to fill the device.
   std::size_t resident_groups = 0;
-  /// How many groups ahead one that fills its compute unit prefetches.
-  std::size_t look_ahead = 0;
   /// The local memory that one group may declare.
   std::size_t local_bytes = 0;
   /// The largest array in which random reads still come from the cache.
@@ -34,7 +33,6 @@ struct Profile {
   std::size_t scratch_bytes = 0;
   /// The chunk in which pageable memory passes through pinned memory.
   std::size_t staging_bytes = 0;
-  std::size_t largest_allocation = 0;
   /// For tests and benchmarks: the slicing of every lookup table, and a way to equal fingerprints.
   std::optional<Slicing> forced_slicing;
   std::uint64_t fingerprint_mask = ~std::uint64_t{0};
@@ -45,7 +43,7 @@ struct Profile {
   bool cpu_shaped() const noexcept { return group_size == 1; }
   /// The group for a tile that fills local memory: 16 elements a work-item, where that fits.
   std::size_t group_for(std::size_t tile) const noexcept {
-    return std::min(tile / 16, largest_group);
+    return std::clamp(tile / 16, warp_size, largest_group);
   }
 };
 

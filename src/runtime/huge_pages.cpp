@@ -1,0 +1,34 @@
+#include "runtime/huge_pages.hpp"
+
+#include <sys/mman.h>
+
+#include <memory>
+
+#include "runtime/arithmetic.hpp"
+#include "runtime/opencl.hpp"
+#include "runtime/queue_state.hpp"
+
+namespace clrt::detail {
+
+void prefer_huge_pages(const Context& context, const Block& block) {
+  constexpr std::size_t huge_page = 2 * mib;
+  constexpr std::string_view operation = "allocate";
+  ContextState& state = state_of(context);
+  if (state.device.type != DeviceType::cpu || block.bytes < 2 * huge_page) return;
+
+  // A CPU's driver maps a buffer where it lies. A queue of its own keeps this from waiting.
+  const Handle<cl_command_queue> queue = create_native_queue(state, false);
+  cl_int status = CL_SUCCESS;
+  void* const host = clEnqueueMapBuffer(queue.get(), block.memory.get(), CL_TRUE, CL_MAP_READ, 0,
+                                        block.bytes, 0, nullptr, nullptr, &status);
+  state.check(status == CL_MAP_FAILURE ? CL_OUT_OF_HOST_MEMORY : status, operation);
+  void* first = host;
+  std::size_t bytes = block.bytes;
+  std::align(huge_page, huge_page, first, bytes);
+  madvise(first, bytes / huge_page * huge_page, MADV_HUGEPAGE);  // only a hint, so it may fail
+  state.check(clEnqueueUnmapMemObject(queue.get(), block.memory.get(), host, 0, nullptr, nullptr),
+              operation);
+  state.check(clFinish(queue.get()), operation);
+}
+
+}  // namespace clrt::detail
