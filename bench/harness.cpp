@@ -19,8 +19,12 @@ double Run::time(const std::function<void()>& work) {
 
 double Run::report_median(const std::function<double()>& trial) {
   const double median = median_of(trial);
-  while (state_.KeepRunning()) state_.SetIterationTime(median);
+  report_once(median);
   return median;
+}
+
+void Run::report_once(double seconds) {
+  while (state_.KeepRunning()) state_.SetIterationTime(seconds);
 }
 
 double median_of(const std::function<double()>& trial) {

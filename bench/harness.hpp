@@ -28,6 +28,7 @@ class Run {
   double time(const std::function<void()>& work);
   /// Reports and returns the `median_of` a trial that returns seconds.
   double report_median(const std::function<double()>& trial);
+  void report_once(double seconds);
   void report(const std::string& name, double value) { state_.counters[name] = value; }
 
   clrt::Context context;

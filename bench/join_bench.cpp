@@ -185,6 +185,7 @@ void add_join_benchmarks(const Add& add) {
           batch_probe(workload, batch));
     }
   }
+  add_first_join_benchmarks(add);
   add_sweep_benchmarks(add);
 }
 

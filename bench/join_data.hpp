@@ -53,6 +53,7 @@ class JoinData {
   std::uint64_t pairs_ = 0;
 };
 
+void add_first_join_benchmarks(const Add& add);
 void add_sweep_benchmarks(const Add& add);
 
 }  // namespace bench
