@@ -1,6 +1,7 @@
 #include "runtime/workers.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 #include <system_error>
 
@@ -11,6 +12,9 @@ namespace {
 
 constexpr std::size_t piece_bytes = 256 * kib;
 
+/// A transfer's chunks follow one another sooner than a sleeping thread wakes.
+constexpr std::chrono::microseconds stay_awake{300};
+
 }  // namespace
 
 void CopyWorkers::copy(void* destination, const void* source, std::size_t bytes) {
@@ -18,15 +22,16 @@ void CopyWorkers::copy(void* destination, const void* source, std::size_t bytes)
     std::memcpy(destination, source, bytes);
     return;
   }
-  const std::scoped_lock turn{turn_};
-  start();
+  Job job{static_cast<std::byte*>(destination), static_cast<const std::byte*>(source), bytes,
+          bytes};
   std::unique_lock lock{mutex_};
-  destination_ = static_cast<std::byte*>(destination);
-  source_ = static_cast<const std::byte*>(source);
-  unclaimed_ = unfinished_ = bytes;
+  start();
+  jobs_.push_back(&job);
+  has_jobs_ = true;
   posted_.notify_all();
-  copy_pieces(lock);
-  finished_.wait(lock, [&] { return unfinished_ == 0; });
+  while (job.unclaimed != 0) copy_piece(job, lock);
+  lock.unlock();
+  while (job.unfinished != 0) std::this_thread::yield();  // for the last piece of each helper
 }
 
 void CopyWorkers::start() {
@@ -40,20 +45,28 @@ void CopyWorkers::start() {
 }
 
 void CopyWorkers::work(const std::stop_token& stop) {
+  using Clock = std::chrono::steady_clock;
   std::unique_lock lock{mutex_};
-  while (posted_.wait(lock, stop, [&] { return unclaimed_ != 0; })) copy_pieces(lock);
+  while (posted_.wait(lock, stop, [&] { return !jobs_.empty(); })) {
+    while (!jobs_.empty()) copy_piece(*jobs_.front(), lock);
+    lock.unlock();
+    const Clock::time_point bedtime = Clock::now() + stay_awake;
+    while (!has_jobs_ && Clock::now() < bedtime) std::this_thread::yield();
+    lock.lock();
+  }
 }
 
-void CopyWorkers::copy_pieces(std::unique_lock<std::mutex>& lock) {
-  while (unclaimed_ != 0) {
-    const std::size_t bytes = std::min(piece_bytes, unclaimed_);
-    const std::size_t first = unclaimed_ -= bytes;
-    lock.unlock();
-    std::memcpy(destination_ + first, source_ + first, bytes);
-    lock.lock();
-    unfinished_ -= bytes;
+void CopyWorkers::copy_piece(Job& job, std::unique_lock<std::mutex>& lock) {
+  const std::size_t bytes = std::min(piece_bytes, job.unclaimed);
+  const std::size_t first = job.unclaimed -= bytes;
+  if (first == 0) {
+    std::erase(jobs_, &job);
+    has_jobs_ = !jobs_.empty();
   }
-  if (unfinished_ == 0) finished_.notify_one();
+  lock.unlock();
+  std::memcpy(job.destination + first, job.source + first, bytes);
+  job.unfinished -= bytes;  // after which its owner may end the job
+  lock.lock();
 }
 
 }  // namespace clrt::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <mutex>
@@ -9,7 +10,7 @@
 namespace clrt::detail {
 
 /// Threads that share a large `memcpy`, since one core copies at a quarter of the bus's rate.
-/// They start with the first such copy. Thread-safe: concurrent copies take turns.
+/// They start with the first such copy. Thread-safe: concurrent copies share them.
 class CopyWorkers {
  public:
   explicit CopyWorkers(std::size_t threads) noexcept : wanted_(threads) {}
@@ -20,19 +21,22 @@ class CopyWorkers {
   std::size_t threads() const noexcept { return wanted_; }
 
  private:
+  struct Job {
+    std::byte* destination;
+    const std::byte* source;
+    std::size_t unclaimed;  // bytes; pieces are claimed from the end
+    std::atomic<std::size_t> unfinished;
+  };
+
   void start();
   void work(const std::stop_token& stop);
-  void copy_pieces(std::unique_lock<std::mutex>& lock);
+  void copy_piece(Job& job, std::unique_lock<std::mutex>& lock);
 
   const std::size_t wanted_;
-  std::mutex turn_;
   std::mutex mutex_;
   std::condition_variable_any posted_;
-  std::condition_variable finished_;
-  std::byte* destination_ = nullptr;
-  const std::byte* source_ = nullptr;
-  std::size_t unclaimed_ = 0;  // bytes; pieces are claimed from the end
-  std::size_t unfinished_ = 0;
+  std::vector<Job*> jobs_;  // those with unclaimed pieces, oldest first
+  std::atomic<bool> has_jobs_ = false;
   std::vector<std::jthread> threads_;  // last, so that they are joined first
 };
 

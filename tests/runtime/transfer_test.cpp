@@ -46,6 +46,18 @@ TEST_F(TransferTest, PageableMemoryPassesThroughPinnedChunks) {
   EXPECT_GT(own.context().pinned_memory().peak_bytes, 0U);
 }
 
+TEST_F(TransferTest, ThreadsShareTheStagingWorkers) {
+  const Context shared = discrete({.staging_threads = 2});
+  std::array<std::jthread, 3> threads;
+  for (int i = 0; i < 3; ++i) {
+    threads.at(i) = std::jthread{[&, i] {
+      Queue own{shared};
+      const auto host = counting(2'000'003, i);
+      EXPECT_EQ(download(own, upload(own, host)), host);
+    }};
+  }
+}
+
 TEST_F(TransferTest, StagingIsSkippedWhereItCannotHelp) {
   const auto host = counting(1'000'003);
   for (const ContextOptions& options : {ContextOptions{.staging_threads = 0},
