@@ -9,16 +9,16 @@
 namespace bench {
 namespace {
 
-constexpr Workload sparse_keys{"sparse", 64 * mebi, 1, 256 * mebi, 1, false};
-constexpr Workload star_keys{"star", 1 * mebi, 1, 256 * mebi, 1, false};
+constexpr Workload sparse_keys{"sparse", 64 * mebi, 1, 256 * mebi, 1};
+constexpr Workload star_keys{"star", 1 * mebi, 1, 256 * mebi, 1};
 constexpr std::array headline_workloads{
-    sparse_keys, Workload{"dense", 64 * mebi, 1, 256 * mebi, 1, true}, star_keys,
-    Workload{"selective", 16 * mebi, 1, 256 * mebi, 16, false},
-    Workload{"many", 8 * mebi, 8, 32 * mebi, 1, false}};
+    sparse_keys, Workload{"dense", 64 * mebi, 1, 256 * mebi, 1, Pattern::consecutive}, star_keys,
+    Workload{"selective", 16 * mebi, 1, 256 * mebi, 16},
+    Workload{"many", 8 * mebi, 8, 32 * mebi, 1}};
 constexpr std::array skewed_workloads{
-    Workload{"zipf", 64 * mebi, 1, 256 * mebi, 1, false, Demand::zipf},
-    Workload{"sorted_probe", 64 * mebi, 1, 256 * mebi, 1, true, Demand::ascending},
-    Workload{"hot_key", 4 * mebi, 8, 32 * mebi, 2, false, Demand::uniform, 32 * mebi}};
+    Workload{"zipf", 64 * mebi, 1, 256 * mebi, 1, Pattern::scattered, Demand::zipf},
+    Workload{"sorted_probe", 64 * mebi, 1, 256 * mebi, 1, Pattern::consecutive, Demand::ascending},
+    Workload{"hot_key", 4 * mebi, 8, 32 * mebi, 2, Pattern::scattered, Demand::uniform, 32 * mebi}};
 
 /// `prepare(data)` is off the clock, and returns the join to time.
 template <class Key, class Prepare>
@@ -88,18 +88,32 @@ kernel void spell(global const ulong* keys, ulong size, global int* offsets, glo
 
 using WideKeys = clrt::View<const std::uint64_t>;
 
-void two_column_join(Run& run) {
-  const clrt::Kernel split = clrt::Program{run.context, key_forms_source}.kernel("split");
-  measure_library<std::uint64_t>(run, sparse_keys.scaled(run), {}, [&](const WideKeys& keys) {
-    const clrt::Buffer<std::uint32_t> lows{run.queue, keys.size()};
-    const clrt::Buffer<std::uint32_t> highs{run.queue, keys.size()};
-    split(run.queue, clrt::Range{keys.size()}.in_groups_of(256), keys, keys.size(), lows, highs);
-    return clrt::Keys{lows, highs};
+Body two_column_join(Pattern pattern) {
+  return [=](Run& run) {
+    Workload workload = sparse_keys.scaled(run);
+    workload.pattern = pattern;
+    const clrt::Kernel split = clrt::Program{run.context, key_forms_source}.kernel("split");
+    measure_library<std::uint64_t>(run, workload, {}, [&](const WideKeys& keys) {
+      const clrt::Buffer<std::uint32_t> lows{run.queue, keys.size()};
+      const clrt::Buffer<std::uint32_t> highs{run.queue, keys.size()};
+      split(run.queue, clrt::Range{keys.size()}.in_groups_of(256), keys, keys.size(), lows, highs);
+      return clrt::Keys{lows, highs};
+    });
+  };
+}
+
+/// The probe rows that would match nothing become nulls, over a key that would.
+void mostly_null_join(Run& run) {
+  const Workload workload = Workload{"nulls", 64 * mebi, 1, 256 * mebi, 16}.scaled(run);
+  measure_join<std::uint32_t>(run, workload, {}, [&](JoinData<std::uint32_t>& data) {
+    return [&, probe = clrt::Column{data.probe, data.make_misses_null()}] {
+      return clrt::LookupTable{run.queue, data.build}.probe(run.queue, probe);
+    };
   });
 }
 
 void string_join(Run& run) {
-  constexpr Workload workload{"strings", 16 * mebi, 1, 64 * mebi, 1, false};
+  constexpr Workload workload{"strings", 16 * mebi, 1, 64 * mebi, 1};
   const clrt::Kernel spell = clrt::Program{run.context, key_forms_source}.kernel("spell");
   measure_library<std::uint64_t>(run, workload.scaled(run), {}, [&](const WideKeys& keys) {
     const clrt::Buffer<std::int32_t> offsets{run.queue, keys.size() + 1};
@@ -113,7 +127,7 @@ void string_join(Run& run) {
 /// One join would be timed with the host's caches cold, so this times many in a row.
 void small_join(Run& run) {
   constexpr int joins = 200;
-  JoinData<std::uint32_t> data{run, {"small", 1000, 1, 1000, 1, false}};
+  JoinData<std::uint32_t> data{run, {"small", 1000, 1, 1000, 1}};
   run.report_median([&] {
     data.draw();
     clrt::Matches matches;
@@ -176,8 +190,15 @@ void add_join_benchmarks(const Add& add) {
   add("kind/ordered_star", unit, library_join(star_keys, {.ordered = true}));
 
   add("key/64_bit", unit, library_join<std::uint64_t>(sparse_keys));
-  add("key/two_columns", unit, two_column_join);
+  add("key/two_columns", unit, two_column_join(Pattern::scattered));
   add("key/strings", unit, string_join);
+  for (const auto& [name, pattern] : {std::pair{"strided", Pattern::strided},
+                                      {"high_bits", Pattern::high_bits},
+                                      {"equal_columns", Pattern::equal_halves},
+                                      {"swapped_columns", Pattern::swapped_halves}}) {
+    add("pattern/"s + name, unit, two_column_join(pattern));
+  }
+  add("pattern/mostly_null", unit, mostly_null_join);
 
   for (const Workload& workload : {star_keys, sparse_keys}) {
     for (const std::size_t batch : {mebi / 16, mebi, 16 * mebi}) {

@@ -15,7 +15,16 @@ constexpr const char* join_data_source = R"(
 
 // Ids below DISTINCT are on the build side, and so is HOT_ID.
 KEY key_of(ulong seed, ulong id) {
-  return CONSECUTIVE ? (KEY)(seed % 1000000 + id) : (KEY)scramble(seed, id, 8 * sizeof(KEY));
+  const ulong number = seed % 1000000 + id;
+  const ulong swapped = upsample((uint)(number / 2), (uint)(number / 2) | 1u << 31);
+  switch (PATTERN) {
+    case 0: return (KEY)scramble(seed, id, 8 * sizeof(KEY));
+    case 1: return (KEY)number;
+    case 2: return (KEY)(number << 12);
+    case 3: return (KEY)(number << 37);
+    case 4: return (KEY)(number * 0x100000001ul << 5);
+    default: return (KEY)rotate(swapped, number % 2 * 32);
+  }
 }
 
 // A plain build row's id is this modulo DISTINCT, and the quotient says which of the key's rows it
@@ -58,6 +67,17 @@ kernel void draw_probe(ulong seed, global KEY* keys, global uint* matching) {
   if (get_local_id(0) == 0) atomic_add(matching, in_group);
 }
 
+kernel void make_misses_null(ulong seed, global KEY* keys, global uchar* bits) {
+  const ulong first = 8 * get_global_id(0);
+  uchar valid = 0;
+  for (ulong row = first; row < min(first + 8, PROBE_ROWS); ++row) {
+    const bool matched = matches(probe_id(seed, row));
+    valid |= matched << (row - first);
+    if (!matched) keys[row] = key_of(seed, 0);
+  }
+  if (first < PROBE_ROWS) bits[first / 8] = valid;
+}
+
 // `seen` has a bit for each pair that there can be. A probe row without a build row is right if
 // whether it matches is `lone_rows_match`.
 kernel void check_pairs(ulong seed, global const KEY* build, global const KEY* probe,
@@ -85,7 +105,7 @@ clrt::BuildOptions options_for(const Workload& workload, std::size_t key_bytes) 
   return clrt::BuildOptions{}
       .flag("-w")
       .define("KEY", key_bytes == 4 ? "uint" : "ulong")
-      .define("CONSECUTIVE", workload.consecutive)
+      .define("PATTERN", static_cast<int>(workload.pattern))
       .define("ZIPF", workload.demand == Demand::zipf)
       .define("ASCENDING", workload.demand == Demand::ascending)
       .define("DISTINCT", wide(workload.distinct_keys))
@@ -128,6 +148,13 @@ void JoinData<Key>::draw() {
   matched_rows_ = clrt::download(queue, counter_).front();
   const std::size_t hot = workload_.hot_rows != 0 ? hot_probes : 0;
   pairs_ = (matched_rows_ - hot) * workload_.rows_per_key + hot * workload_.hot_rows;
+}
+
+template <class Key>
+clrt::Validity JoinData<Key>::make_misses_null() {
+  const clrt::Buffer<std::uint8_t> bits{run_.queue, (probe.size() + 7) / 8};
+  program_.kernel("make_misses_null")(run_.queue, cover_rows(bits.size()), seed_, probe, bits);
+  return {bits};
 }
 
 template <class Key>

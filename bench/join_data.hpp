@@ -6,6 +6,9 @@
 
 namespace bench {
 
+/// How keys follow from their numbers. The last four are for 64-bit keys.
+enum class Pattern { scattered, consecutive, strided, high_bits, equal_halves, swapped_halves };
+
 /// Which build keys the probe rows ask for.
 enum class Demand { uniform, zipf, ascending };
 
@@ -15,7 +18,7 @@ struct Workload {
   std::size_t rows_per_key;
   std::size_t probe_rows;
   std::size_t probes_per_match;
-  bool consecutive;  ///< Otherwise the keys are spread over all their bits.
+  Pattern pattern = Pattern::scattered;
   Demand demand = Demand::uniform;
   /// Build rows that share one more key, which the first four probe rows ask for.
   std::size_t hot_rows = 0;
@@ -32,6 +35,8 @@ class JoinData {
 
   /// Draws new keys.
   void draw();
+  /// Gives each probe row that matches nothing a key that does, and returns bits that make it null.
+  clrt::Validity make_misses_null();
   /// Verifies that `matches` holds each pair of an inner, left, semi or anti join once, and nothing
   /// else.
   void check(const clrt::Matches& matches, clrt::JoinKind kind = clrt::JoinKind::inner);

@@ -14,7 +14,7 @@ template <class Key>
 Body sweep_point(std::size_t build_rows) {
   return [=](Run& run) {
     const std::size_t probe_rows = std::min<std::size_t>(4 * build_rows, 500'000'000);
-    JoinData<Key> data{run, Workload{"sweep", build_rows, 1, probe_rows, 1, false}.scaled(run)};
+    JoinData<Key> data{run, Workload{"sweep", build_rows, 1, probe_rows, 1}.scaled(run)};
     const auto trial = [&](const auto& join) {
       run.context.trim();  // the last layout's buffers would crowd the largest sizes
       return [&data, &run, join] {

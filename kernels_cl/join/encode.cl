@@ -6,8 +6,13 @@
 
 #define ELEMENT_1 uchar
 #define ELEMENT_2 ushort
+#if STRINGS
+#define ELEMENT_4 int
+#define ELEMENT_8 long
+#else
 #define ELEMENT_4 uint
 #define ELEMENT_8 ulong
+#endif
 #define PASTE(a, b) a##b
 #define ELEMENT(bytes) PASTE(ELEMENT_, bytes)
 

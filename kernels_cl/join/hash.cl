@@ -12,8 +12,8 @@ uint clrt_hash32(uint key) {
 }
 
 ulong clrt_hash64(ulong key) {
-  key = (key ^ key >> 32) * 0xff51afd7ed558ccdul;
-  return (key ^ key >> 32) * 0xc4ceb9fe1a85ec53ul;
+  key = (key ^ key >> 33) * 0xff51afd7ed558ccdul;
+  return (key ^ key >> 33) * 0xc4ceb9fe1a85ec53ul;
 }
 
 // A hash's top 32 bits are a fraction that picks the slice; what is left of it picks the bucket.

@@ -1,12 +1,10 @@
 #include "join/found.hpp"
 
 #include "clrt/primitives/fill.hpp"
-#include "clrt/runtime/error.hpp"
 #include "join/tiling.hpp"
 #include "primitives/scan.hpp"
 #include "runtime/arithmetic.hpp"
 #include "runtime/library.hpp"
-#include "runtime/text.hpp"
 #include "runtime/views.hpp"
 
 namespace clrt::detail {
@@ -35,19 +33,6 @@ void emit(Queue& queue, const Found& found, Keep keep, const Count& tile_starts,
 }
 
 }  // namespace
-
-Matches allocate_matches(Queue& queue, std::uint64_t pairs, bool with_build_rows) {
-  try {
-    return {{queue, pairs}, {queue, with_build_rows ? pairs : 0}};
-  } catch (const OutOfMemory& error) {
-    throw OutOfMemory("probe a lookup table",
-                      concat("the result has ", pairs,
-                             " pairs, which do not fit; use probe_in_chunks() with a smaller "
-                             "chunk, or count() (",
-                             error.what(), ")"),
-                      error.code());
-  }
-}
 
 Buffer<RowId> in_order(Queue& queue, Found found) {
   if (found.origins.empty()) return std::move(found.entries);

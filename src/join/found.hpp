@@ -24,8 +24,9 @@ struct Output {
 
 inline Output output_to(const Matches& matches) { return {matches.probe_rows, matches.build_rows}; }
 
-/// Room for a join's result. Throws an OutOfMemory that gives its size and the way out.
-Matches allocate_matches(Queue& queue, std::uint64_t pairs, bool with_build_rows);
+inline Matches allocate_matches(Queue& queue, std::uint64_t pairs, bool with_build_rows) {
+  return {{queue, pairs}, {queue, with_build_rows ? pairs : 0}};
+}
 
 /// For each probe row, an entry of the table (see join/entries.cl) or no_row.
 struct Found {

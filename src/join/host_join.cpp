@@ -92,7 +92,8 @@ void join_host_rows(Queue& queue, const HostRows& probe, const HostRows& build,
                     HostOutput& output) {
   output.check_cancelled();
   const std::size_t rows = probe.size() + build.size();
-  if (const auto table = table_if_it_fits(queue, build, {output.options().nulls_equal})) {
+  if (const auto table = table_if_it_fits(queue, build, {output.options().nulls_equal},
+                                          output.keeps_unmatched_build_rows())) {
     output.expect(rows);
     output.advance(build.size());
     return StreamedJoin{queue, *table, output}.run(probe);

@@ -31,7 +31,7 @@ std::size_t share_of_device(const Context& context, std::size_t shares) {
 }  // namespace
 
 std::optional<LookupTable> table_if_it_fits(Queue& queue, const HostRows& build,
-                                            const TableOptions& options) {
+                                            const TableOptions& options, bool lists_unmatched) {
   // A table's size depends on the keys, so the only sure test is to build it.
   const auto build_table = [&] { return LookupTable{queue, build.to_device(queue), options}; };
   const std::size_t key_bytes = build.key_bytes();
@@ -43,7 +43,9 @@ std::optional<LookupTable> table_if_it_fits(Queue& queue, const HostRows& build,
   }
   try {
     LookupTable table = build_table();
-    if (unused_budget(queue.context()) < room / 4) return {};
+    const std::size_t listing = build.size() * (table.distinct_keys() == table.size() ? 12 : 32);
+    if (unused_budget(queue.context()) < std::max(room / 4, lists_unmatched ? listing : 0))
+      return {};
     return table;
   } catch (const OutOfMemory&) {
     return {};

@@ -9,10 +9,12 @@
 
 namespace clrt::detail {
 
-/// The table of these rows, or nothing if it does not fit the device with room left to probe it.
+/// The table of these rows, or nothing if it does not fit the device with room left to probe it,
+/// and, if it `lists_unmatched` rows afterwards, to do that.
 /// Throws OutOfMemory if they are so few that partitions would not help.
 std::optional<LookupTable> table_if_it_fits(Queue& queue, const HostRows& build,
-                                            const TableOptions& options);
+                                            const TableOptions& options,
+                                            bool lists_unmatched = false);
 
 /// Into how many parts to cut rows whose table does not fit: at least two.
 std::size_t parts_to_fit(const Context& context, const HostRows& build);

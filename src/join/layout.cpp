@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t slot_bytes = 4;
 constexpr std::size_t bucket_bytes = 16;
 /// Slots and buckets are numbered in 32 bits, with room to round up to whole slices.
-constexpr std::size_t largest_size = 0xff000000;
+constexpr std::size_t largest_size = 0xf0000000;
 
 /// Emptier tables have shorter searches, above all for keys that are absent. Fuller ones stay in
 /// the cache, or have fewer slices. So a table is between a quarter and a half full.

@@ -40,7 +40,11 @@ detail::Probe LookupTable::start_probe(Queue& queue, const Keys& keys,
 Matches LookupTable::probe(Queue& queue, const Keys& keys, const ProbeOptions& options) const {
   detail::PendingPairs pairs = start_probe(queue, keys, options).prepare();
   if (pairs.written.size() == pairs.size()) return std::move(pairs.written);
-  return pairs.write(queue, 0, pairs.size());
+  try {
+    return pairs.write(queue, 0, pairs.size());
+  } catch (const OutOfMemory& error) {
+    throw detail::does_not_fit(pairs.size(), "use probe_in_chunks(), or count()", error);
+  }
 }
 
 MatchCursor LookupTable::probe_in_chunks(Queue& queue, const Keys& keys,

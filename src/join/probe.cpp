@@ -28,6 +28,13 @@ void check_result(const MatchViews& result, const Output& output, const Keys& ke
 
 }  // namespace
 
+OutOfMemory does_not_fit(std::uint64_t pairs, std::string_view advice, const OutOfMemory& cause) {
+  return {"probe a lookup table",
+          concat("the result has ", pairs, " pairs, which do not fit; ", advice, " (", cause.what(),
+                 ")"),
+          cause.code()};
+}
+
 Probe::Probe(Queue& queue, const TableState& table, const Keys& keys, const ProbeOptions& options,
              const View<std::uint8_t>* marks)
     : queue_(queue), table_(table), keys_(keys), options_(options), marks_(marks) {
@@ -91,6 +98,15 @@ std::optional<Matches> Probe::try_unordered_hits() const {
 }
 
 PendingPairs Probe::prepare() const {
+  try {
+    return find_pairs();
+  } catch (const OutOfMemory& error) {
+    // Counting takes the least memory. If even that fails, its own error says how much is missing.
+    throw does_not_fit(count(), "probe fewer rows at a time, or use count()", error);
+  }
+}
+
+PendingPairs Probe::find_pairs() const {
   PendingPairs pairs{has_build_rows()};
   std::optional<Matches> hits = try_unordered_hits();
   if (!hits) {

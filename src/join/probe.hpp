@@ -3,10 +3,14 @@
 
 #include <cstdint>
 
+#include "clrt/runtime/error.hpp"
 #include "join/pending_pairs.hpp"
 #include "join/table_state.hpp"
 
 namespace clrt::detail {
+
+/// The error for a result of so many pairs, with the way out and the allocation that failed.
+OutOfMemory does_not_fit(std::uint64_t pairs, std::string_view advice, const OutOfMemory& cause);
 
 class Probe {
  public:
@@ -31,6 +35,7 @@ class Probe {
   Buffer<RowId> unmatched(const Found& found) const;
   Count write_hits(const Output& output) const;
   std::optional<Matches> try_unordered_hits() const;
+  PendingPairs find_pairs() const;
 
   Queue& queue_;
   const TableState& table_;

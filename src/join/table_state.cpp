@@ -10,15 +10,26 @@
 namespace clrt::detail {
 namespace {
 
-Keys duplicate_keys(Queue& queue, const Keys& keys) {
-  std::vector<Column> columns;
-  for (const Column& column : keys.columns()) {
-    const RawView raw = allocate(queue, column.raw().size, column.raw().element_size);
-    copy(queue, column.raw(), raw);
-    const Validity& validity = column.validity();
-    columns.emplace_back(column.type(), raw, duplicate(queue, column.bytes()),
-                         Validity{duplicate(queue, validity.bits), validity.offset});
+Column duplicate_column(Queue& queue, const Column& column) {
+  // The text may be that of a far longer column, of which this is a slice.
+  constexpr std::size_t usual_length = 64;
+  if (column.bytes().size() > usual_length * column.size()) {
+    return clrt::gather(queue, column, sequence(queue, column.size()));
   }
+  const RawView raw = allocate(queue, column.raw().size, column.raw().element_size);
+  copy(queue, column.raw(), raw);
+  Validity validity = column.validity();
+  if (!validity.bits.empty()) {
+    const std::size_t bytes = divide_up(validity.offset % 8 + column.size(), 8);
+    validity = {duplicate(queue, validity.bits.slice(validity.offset / 8, bytes)),
+                validity.offset % 8};
+  }
+  return {column.type(), raw, duplicate(queue, column.bytes()), validity};
+}
+
+Keys duplicate_keys(Queue& queue, const Keys& keys) {
+  std::vector<Column> columns = keys.columns();
+  for (Column& column : columns) column = duplicate_column(queue, column);
   return columns;
 }
 

@@ -173,6 +173,19 @@ TEST_F(HostJoin, JoinsInputsOfTenTimesTheBudget) {
   EXPECT_EQ(queue.context().memory().used_bytes, 0U);
 }
 
+TEST_F(HostJoin, ARightJoinWorksAtEverySizeAroundTheOneThatFits) {
+  for (std::size_t rows = small_budget / 64; rows < small_budget / 8; rows += rows / 8) {
+    for (const int first_id : {0, null_id}) {
+      KeyIds ids = counting(rows);
+      ids.front() = first_id;
+      const SpelledIds columns{ids};
+      const KeyIds probe = first_id == 0 ? counting(10) : ids;
+      EXPECT_EQ(collect(SpelledIds{probe}.integers(), columns.integers(), {JoinKind::right, true}),
+                join_ids(probe, ids, JoinKind::right, false));
+    }
+  }
+}
+
 TEST_F(HostJoin, PartitionsServeEveryKindAndType) {
   expect_every_kind(draw(20'000, 9000, 2, 2), draw(30'000, 9000, 12'000, 12'000),
                     &SpelledIds::integers);

@@ -195,13 +195,26 @@ TEST_P(KeyTypes, TheTwoTypesOfStringMixAndTheTableKeepsItsOwnCopy) {
   EXPECT_EQ(download(queue, table.first_match(queue, probe)), (std::vector{1U, no_row}));
 }
 
+TEST_P(KeyTypes, ATableOfASliceKeepsOnlyThatSlice) {
+  std::vector<std::string> strings(2000, std::string(500, 'x'));
+  strings[1001] = "y";
+  const Column column = upload_strings(queue, strings);
+  const std::size_t before = context.memory().used_bytes;
+  const LookupTable table{queue, column.slice(1000, 2)};
+  EXPECT_LT(context.memory().used_bytes - before, 20'000U);
+  EXPECT_THAT(download(queue, table.first_match(queue, column.slice(1001, 2))),
+              testing::ElementsAre(1, 0));
+}
+
 TEST_P(KeyTypes, WildOffsetsReadNothingOutOfBounds) {
   const Column wild{upload(queue, std::vector{0, 1 << 30, 1, 2, -5}),
                     upload(queue, std::vector{'a', 'b'})};
   const LookupTable table{queue, upload_strings(queue, {"ab", "", "b"})};
   EXPECT_THAT(download(queue, table.first_match(queue, wild.slice(0, 3))),
               testing::ElementsAre(0, 1, 2));
-  EXPECT_EQ(table.count(queue, wild, JoinKind::left), 4U);
+  EXPECT_THAT(download(queue, table.first_match(queue, wild.slice(3, 1))), testing::ElementsAre(1));
+  const Column falling{upload(queue, std::vector{1, -1}), wild.bytes()};
+  EXPECT_THAT(download(queue, table.first_match(queue, falling)), testing::ElementsAre(1));
 }
 
 TEST_P(KeyTypes, MismatchesNameBothSides) {

@@ -117,6 +117,12 @@ TEST(LookupTableMemory, TheWidestRangeNeedsLittleAndAHugeResultSaysItsSize) {
   const auto zeros = upload(queue, std::vector(65'567, 0));
   EXPECT_THAT(error_of<OutOfMemory>([&] { LookupTable(queue, zeros).probe(queue, zeros); }),
               mentions("4299031489 pairs", "probe_in_chunks"));
+
+  // Here even the probe rows' places in the result are too many.
+  const LookupTable sevens{queue, upload(queue, std::vector(1000, 7))};
+  const auto probe = upload(queue, std::vector(600'000, 7));
+  EXPECT_THAT(error_of<OutOfMemory>([&] { sevens.probe(queue, probe); }),
+              mentions("600000000 pairs", "fewer rows"));
 }
 
 }  // namespace

@@ -17,8 +17,8 @@ std::uint64_t unhash(std::uint64_t hash) {
     return result;
   };
   hash *= inverse(0xc4ceb9fe1a85ec53);
-  hash = (hash ^ hash >> 32U) * inverse(0xff51afd7ed558ccd);
-  return hash ^ hash >> 32U;
+  hash = (hash ^ hash >> 33U) * inverse(0xff51afd7ed558ccd);
+  return hash ^ hash >> 33U;
 }
 
 class JoinProperty : public ShapeTest {
@@ -95,6 +95,25 @@ TEST_P(JoinProperty, EveryKernelAtASmallSize) {
 TEST_P(JoinProperty, TheLayoutFollowsTheKeys) {
   EXPECT_TRUE(index_of(counting(1000, -500))->layout().direct);
   EXPECT_FALSE(index_of(std::vector{1, 1'000'000})->layout().direct);
+}
+
+TEST_P(JoinProperty, KeysInPatternsSpreadOverTheTable) {
+  // A search for an absent key is as long as the stretch of full buckets that it starts in.
+  const auto longest_stretch = [&](const std::vector<std::uint64_t>& keys) {
+    const std::vector<std::uint32_t> words = download(queue, index_of(keys)->table());
+    std::size_t longest = 0;
+    for (std::size_t word = 1, length = 0; word < words.size(); word += 4) {
+      length = words[word] == no_row ? 0 : length + 1;
+      longest = std::max(longest, length);
+    }
+    return longest;
+  };
+  force(context, Slicing::none);
+  for (const std::uint64_t step : {4096UL, 1UL << 44U, 0x100000001UL << 11U, 0xffffffffUL}) {
+    std::vector<std::uint64_t> keys = counting<std::uint64_t>(1U << 20U);
+    for (std::uint64_t& key : keys) key *= step;
+    EXPECT_LT(longest_stretch(keys), 120U) << step;
+  }
 }
 
 TEST_P(JoinProperty, OneRepeatAmongManyKeysIsFound) {
