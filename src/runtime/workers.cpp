@@ -31,7 +31,7 @@ void CopyWorkers::copy(void* destination, const void* source, std::size_t bytes)
   posted_.notify_all();
   while (job.unclaimed != 0) copy_piece(job, lock);
   lock.unlock();
-  while (job.unfinished != 0) std::this_thread::yield();  // for the last piece of each helper
+  while (job.unfinished != 0) std::this_thread::yield();  // for the pieces that workers still hold
 }
 
 void CopyWorkers::start() {
