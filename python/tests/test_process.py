@@ -98,6 +98,7 @@ def test_a_fork_after_use_is_an_error_and_one_before_is_not():
 
         in_child(join)
         table = clrt.LookupTable([1])
+        table.probe([1] * 500_000)  # large enough to start the threads that copy
         in_child(join, lambda: table.probe([1]), clrt.Context, clrt.devices)
         print(len(join()[0]))
     """)

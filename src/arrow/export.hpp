@@ -25,8 +25,7 @@ void check_destination(const char* operation, const ArrowSchema* schema, const A
 /// Fills both structures, or neither if it throws.
 void hand_over(ArrowExport data, ArrowSchema* schema, ArrowArray* array);
 
-inline void download_onto(Queue& queue, const RawView& source, HostBytes& destination) {
-  download(queue, source, destination.extend(source.bytes()), source.size);
-}
+/// Adds a view's bytes to the end of `destination`. Blocks.
+void download_onto(Queue& queue, const RawView& source, HostBytes& destination);
 
 }  // namespace clrt::detail
