@@ -8,7 +8,7 @@ option(CLRT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CLRT_BUILD_FUZZERS "Build the fuzzers among the tests; needs Clang" OFF)
 option(CLRT_BUILD_PYTHON "Build the Python module" OFF)
 option(CLRT_INSTALL "Add the rules to install and to package" ${PROJECT_IS_TOP_LEVEL})
-option(CLRT_UNITY_TESTS "Compile each directory of tests as one file" OFF)
+option(CLRT_UNITY_TESTS "Compile each directory of tests as one file" ON)
 option(CLRT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
