@@ -5,7 +5,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(clrt-bench ${sources})
 clrt_target_defaults(clrt-bench)
 target_compile_definitions(clrt-bench PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(clrt-bench PRIVATE clrt::clrt benchmark::benchmark OpenCL::OpenCL)
+target_link_libraries(clrt-bench PRIVATE clrt_internals benchmark::benchmark OpenCL::OpenCL)
 
 option(CLRT_BENCH_CUDA "Add cuSPARSE and cuBLAS baselines where the CUDA toolkit is present" ON)
 if(CLRT_BENCH_CUDA)

@@ -27,6 +27,15 @@ if(BUILD_SHARED_LIBS)
   include(${PROJECT_SOURCE_DIR}/cmake/exports.cmake)
 endif()
 
+# Tests and benchmarks reach the library's internals, which a shared build hides.
+if(BUILD_SHARED_LIBS)
+  add_library(clrt_internals STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:clrt>)
+  target_include_directories(clrt_internals INTERFACE ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(clrt_internals PRIVATE OpenCL::OpenCL)
+else()
+  add_library(clrt_internals ALIAS clrt)
+endif()
+
 if(CLRT_BUILD_TOOL)
   add_subdirectory(io)
   add_subdirectory(cli)
