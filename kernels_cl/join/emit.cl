@@ -48,5 +48,5 @@ GROUP_KERNEL void emit_pairs(global const uint* found, ulong size,
   ulong total;
   uint cursor = pairs_before_warp(row, length, keep, &total, &scratch);
   cursor += reserve_pairs(pairs, (uint)total, &scratch) + (pairs ? 0 : tile_start);
-  write_pairs(row, length, keep, cursor, THE_OUTPUT, &scratch);
+  write_pairs(row, length, keep, cursor, (uint)total, THE_OUTPUT, &scratch);
 }

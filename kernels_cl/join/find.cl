@@ -33,11 +33,11 @@ uint finish_search(TABLE const uint4* restrict table, Shape shape, Search search
 void find_batch(TABLE const uint4* restrict table, Shape shape, const Key keys[BATCH], uint present,
                 uint rows[BATCH]) {
   Search search[BATCH];
-#if GROUP_SIZE == 1
+#if GROUP_SIZE == 1 && !SLICE_BYTES
   // A CPU keeps more prefetches in flight than loads.
   for (uint i = 0; i < BATCH; ++i) {
     search[i] = search_for(shape, keys[i]);
-    prefetch_line((global const void*)(size_t)(table + search[i].first + search[i].home));
+    prefetch_line(table + search[i].first + search[i].home);
   }
   for (uint i = 0; i < BATCH; ++i) {
     const uint row =

@@ -16,10 +16,13 @@ ulong clrt_hash64(ulong key) {
   return (key ^ key >> 33) * 0xc4ceb9fe1a85ec53ul;
 }
 
+// This is mul_hi, which PoCL makes of four multiplications.
+uint clrt_scale(uint fraction, uint size) { return (uint)((ulong)fraction * size >> 32); }
+
 // A hash's top 32 bits are a fraction that picks the slice; what is left of it picks the bucket.
-uint clrt_slice_of(uint fraction, uint slices) { return mul_hi(fraction, slices); }
+uint clrt_slice_of(uint fraction, uint slices) { return clrt_scale(fraction, slices); }
 uint clrt_place_in_slice(uint fraction, uint slices, uint slice_size) {
-  return mul_hi(fraction * slices, slice_size);
+  return clrt_scale(fraction * slices, slice_size);
 }
 uint clrt_next_place(uint place, uint slice_size) { return place + 1 < slice_size ? place + 1 : 0; }
 

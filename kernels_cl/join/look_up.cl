@@ -45,5 +45,5 @@ GROUP_KERNEL void probe_in_one_pass(global const Key* restrict keys, ulong keys_
   ulong total;
   uint cursor = pairs_before_warp(row, length, keep, &total, &scratch);
   cursor += reserve_pairs(pairs, (uint)total, &scratch);
-  write_pairs(row, length, keep, cursor, THE_OUTPUT, &scratch);
+  write_pairs(row, length, keep, cursor, (uint)total, THE_OUTPUT, &scratch);
 }

@@ -33,15 +33,24 @@ uint reserve_pairs(global uint* pairs, uint total, local Scratch* scratch) {
   return (uint)group_broadcast(acts && !alone ? atomic_add(pairs, total) : 0, scratch);
 }
 
-// Writes this warp's pairs from `cursor` on, in the order of their probe rows.
-void write_pairs(const uint row[ITEMS], uint length, uint keep, uint cursor, Output output,
-                 local Scratch* scratch) {
+// Writes this warp's pairs from `cursor` on, of `tile_pairs` in all, in the order of their probe
+// rows.
+void write_pairs(const uint row[ITEMS], uint length, uint keep, uint cursor, uint tile_pairs,
+                 Output output, local Scratch* scratch) {
+#if GROUP_SIZE == 1
+  // A CPU writes every row, and overwrites those that are not kept, rather than branch on each.
+  const ulong end = min((ulong)cursor + tile_pairs, output.room);
+  for (ulong i = 0, pair = cursor; pair < end; pair += is_kept(row[i++], keep)) {
+    write_pair(output, pair, (uint)(get_group_id(0) * TILE + i), row[i]);
+  }
+#else
   UNROLL
   for (uint i = 0; i < ITEMS; ++i) {
     const bool kept = tile_place(i, ITEMS) < length && is_kept(row[i], keep);
     const uint pair = warp_append(kept, &cursor, scratch);
     if (kept) write_pair(output, pair, (uint)get_group_id(0) * TILE + tile_place(i, ITEMS), row[i]);
   }
+#endif
 }
 
 #endif

@@ -46,6 +46,7 @@ typedef struct {
   uint size;
   uint taken;
   uint runs_begun;
+  uint shift;      // of this lane's run
   uint run_start;  // of this lane's run, within its tile
 } Walk;
 
@@ -64,17 +65,18 @@ Walk start_walk(Task task, uint turn, global const ushort* restrict bounds,
   const uint bound = has_run ? bound_of(task, bounds, 0, tile) : 0;
   const uint length = has_run ? bound_of(task, bounds, 1, tile) - bound : 0;
   const uint start = warp_inclusive_count(length, scratch) - length;
+  const uint shift = tile * TILE + bound - start;
   const uint rank = lanes_before(warp_ballot(length != 0, scratch));
 
   warp_barrier();  // the last walk is over
   for (uint word = lane(); word < LIST_WORDS; word += WARP_SIZE) list->starts[word] = 0;
   warp_barrier();
   if (length != 0) {
-    list->shifts[rank] = tile * TILE + bound - start;
+    list->shifts[rank] = shift;
     local_set_bit(list->starts + start / WARP_SIZE, start % WARP_SIZE);
   }
   warp_barrier();
-  const Walk walk = {list, warp_read(start + length, LAST_LANE, scratch), 0, 0, bound};
+  const Walk walk = {list, warp_read(start + length, LAST_LANE, scratch), 0, 0, shift, bound};
   return walk;
 }
 
@@ -83,13 +85,13 @@ uint next_batch(Walk* walk, uint places[BATCH]) {
   uint present = 0;
   UNROLL
   for (uint i = 0; i < BATCH; ++i) {
-    uint run = 0;
+    uint shift = walk->shift;
     if (WARP_SIZE > 1) {
       const uint starts = walk->list->starts[walk->taken / WARP_SIZE];
-      run = walk->runs_begun + popcount(starts << (31 - lane())) - 1;
+      shift = walk->list->shifts[walk->runs_begun + popcount(starts << (31 - lane())) - 1];
       walk->runs_begun += popcount(starts);
     }
-    places[i] = walk->list->shifts[run] + walk->taken + lane();
+    places[i] = shift + walk->taken + lane();
     present |= (uint)(walk->taken + lane() < walk->size) << i;
     walk->taken += WARP_SIZE;
   }

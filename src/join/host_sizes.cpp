@@ -64,7 +64,7 @@ BatchSizes::BatchSizes(const Context& context, std::size_t build_rows, std::size
   // Each batch reads much of the table, so it should not be far smaller than the build side. Beyond
   // that, small batches start the overlap sooner, and reuse memory that is already touched.
   const std::size_t rows = profile_of(context).shares_host_memory
-                               ? std::max(1 * mib, build_rows)
+                               ? std::max(1 * mib, 4 * build_rows)
                                : std::max(4 * mib, build_rows / 4);
   batch_rows_ = std::clamp<std::size_t>(batch_bytes_ / probe_bytes_a_row, 1, rows);
   chunk_ = std::clamp<std::size_t>(share_of_device(context, 8) / (2 * sizeof(RowId)), 1,

@@ -20,14 +20,13 @@ Partition::Partition(Queue& queue, const Layout& layout, const RawView& column,
       origins(queue, tiles * tile) {
   const Profile& profile = profile_of(queue.context());
   const Buffer<std::uint16_t> by_tile{queue, tiles * (layout.shape.slices + 1)};
-  const Module module =
-      layout.module("join/partition.cl",
-                    {{"TILE", tile},
-                     {"SPLIT", highs.size != 0},
-                     {"LOOK_AHEAD", profile.cpu_shaped() ? 0 : profile.compute_units / 4},
-                     {"MAX_SLICES", layout.tiling.most_slices},
-                     {"LONGEST_RUN", layout.tiling.longest_run}},
-                    profile.group_for(tile));
+  const Module module = layout.module("join/partition.cl",
+                                      {{"TILE", tile},
+                                       {"SPLIT", highs.size != 0},
+                                       {"LOOK_AHEAD", profile.compute_units / 4},
+                                       {"MAX_SLICES", layout.tiling.most_slices},
+                                       {"LONGEST_RUN", layout.tiling.longest_run}},
+                                      profile.group_for(tile));
   library_kernel(queue, module, "partition_tiles")(queue, tiles, column, as_units(highs, 4),
                                                    layout.shape, keys, origins, by_tile);
   bounds = transpose(queue, by_tile, tiles);

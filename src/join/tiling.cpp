@@ -22,7 +22,7 @@ Tiling::Tiling(const Profile& profile, std::size_t key_bytes) {
 
   longest_run = cpu ? tile / 32 : 48;
   fewest_slices = std::min(3 * tile / (2 * longest_run), most_slices / 2);  // may be doubled
-  roomy_slices = std::max(tile / (cpu ? 64 : 16), fewest_slices);
+  roomy_slices = std::max(tile / (cpu ? 32 : 16), fewest_slices);
   batch = cpu ? 32 : 2;
   run_batch = cpu ? 1 : 8;
   tail_batch = cpu ? batch : 8;
@@ -31,6 +31,7 @@ Tiling::Tiling(const Profile& profile, std::size_t key_bytes) {
   const std::size_t list_words = cpu ? 2 : longest_run + run_batch + profile.warp_size;
   const std::size_t warps = profile.largest_group / profile.warp_size;
   slice_bytes = (local_bytes - warps * list_words * word) / 16 * 16;
+  if (cpu) slice_bytes = std::min(slice_bytes, 128 * kib);  // it shares the cache with the keys
 }
 
 }  // namespace clrt::detail
