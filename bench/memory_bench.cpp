@@ -72,8 +72,8 @@ Body measure_move(std::int64_t distance, bool wrap, const Move& move) {
   return [=](Run& run) {
     const std::size_t size = run.scaled(256 * mebi);
     Drawn data{run, size};
+    Words destination{run.queue, size};  // the pool would not reuse one that the raw copy has seen
     const double seconds = run.report_median([&] {
-      Words destination{run.queue, size};
       data.draw();
       const double elapsed = run.time([&] { move(run.queue, data.words, destination); });
       data.check(destination, distance, wrap);
