@@ -52,13 +52,13 @@ typedef struct {
 
 // Where the task's run in a tile starts, or with `later` 1 where it ends. `bounds` has been
 // transposed to [slice][tile], so that a warp's reads coalesce.
-uint bound_of(Task task, global const ushort* restrict bounds, uint later, uint tile) {
+uint bound_of(Task task, global const ushort* bounds, uint later, uint tile) {
   return bounds[(ulong)(task.slice + later) * task.tiles + tile];
 }
 
 // Every work-item of the group must make this call.
-Walk start_walk(Task task, uint turn, global const ushort* restrict bounds,
-                local RunList lists[WARPS], local Scratch* scratch) {
+Walk start_walk(Task task, uint turn, global const ushort* bounds, local RunList lists[WARPS],
+                local Scratch* scratch) {
   local RunList* list = &lists[warp()];
   const uint tile = task.first_tile + (turn * WARPS + warp()) * task.runs_in_turn + lane();
   const bool has_run = lane() < task.runs_in_turn && tile < task.end_tile;
@@ -117,7 +117,7 @@ void load_keys(global const Key* sorted, const uint places[BATCH], uint present,
 }
 
 // The rows from which the keys at these places came.
-void load_rows(global const ushort* restrict origins, const uint places[BATCH], uint present,
+void load_rows(global const ushort* origins, const uint places[BATCH], uint present,
                uint rows[BATCH]) {
   UNROLL
   for (uint i = 0; i < BATCH; ++i) {
