@@ -1,5 +1,6 @@
 """Joins of keys, which give row indices."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
@@ -40,6 +41,9 @@ def _is_array(data: object) -> bool:
 def _chunked(data: Any) -> pa.ChunkedArray:
     if not _is_array(data):
         raise TypeError(f"keys must be Arrow or NumPy arrays, not {type(data).__name__}")
+    pandas = sys.modules.get("pandas")
+    if pandas is not None and isinstance(data, pandas.DataFrame):
+        data = pa.Table.from_pandas(data, preserve_index=False)  # or the index would be a key
     if hasattr(data, "__arrow_c_stream__"):
         return pa.chunked_array(data)
     return pa.chunked_array([pa.array(data)])

@@ -44,6 +44,28 @@ def _outgrows(dictionary: pa.Array, indices: pa.DataType) -> bool:
     return bool(len(dictionary) > 2 ** (indices.bit_width - pa.types.is_signed_integer(indices)))
 
 
+def _null(kind: pa.DataType) -> pa.Array:
+    if not pa.types.is_struct(kind) or kind.num_fields == 0:
+        return pa.nulls(1, kind)
+    # pa.nulls gives a run-end-encoded field a bitmap, which makes it invalid.
+    children = [_null(field.type) for field in kind]
+    return pa.StructArray.from_arrays(children, fields=list(kind), mask=pa.array([True]))
+
+
+class _Cells:
+    """A column whose rows are taken one at a time, which is slow but serves every type."""
+
+    def __init__(self, column: pa.ChunkedArray) -> None:
+        self._column = column
+
+    def take(self, rows: pa.Array) -> list[pa.Array]:
+        null = _null(self._column.type)
+        return [
+            null if row is None else next(filter(len, self._column.slice(row, 1).chunks))
+            for row in rows.to_pylist()
+        ]
+
+
 def _take_rows(array: pa.Array, rows: pa.Array) -> pa.Array:
     if array.type in _WITHOUT_VIEWS:
         # Only the views move, and the result shares the buffers that they point into.
@@ -56,9 +78,7 @@ def _take_rows(array: pa.Array, rows: pa.Array) -> pa.Array:
     try:
         return pc.take(array, rows, boundscheck=False)
     except pa.ArrowNotImplementedError:  # such as views in a union or in a map's keys
-        null = pa.nulls(1, array.type)
-        cells = [null if row is None else array.slice(row, 1) for row in rows.to_pylist()]
-        return pa.concat_arrays(cells)
+        return pa.concat_arrays(_Cells(pa.chunked_array([array])).take(rows))
 
 
 class _Source:
@@ -100,11 +120,18 @@ class _Source:
         return pc.run_end_encode(taken, self.type.run_end_type) if self._runs else taken
 
 
+def _source(column: pa.ChunkedArray, rows: int) -> _Source | _Cells:
+    try:
+        return _Source(column, rows)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError, pa.ArrowIndexError):
+        return _Cells(column)  # such as dictionaries that pyarrow cannot unify
+
+
 def take(columns: Sequence[tuple[pa.ChunkedArray, pa.Array]]) -> list[pa.ChunkedArray]:
     """Each column at its rows, with its type unchanged. A null row gives a null."""
 
     def take_with(each: Callable[..., Iterable[Any]]) -> list[pa.ChunkedArray]:
-        sources = each(lambda pair: _Source(pair[0], len(pair[1])), columns)
+        sources = each(lambda pair: _source(pair[0], len(pair[1])), columns)
         pending = [
             each(source.take, _slices(rows))
             for source, (_, rows) in zip(sources, columns, strict=True)

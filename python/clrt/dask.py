@@ -99,10 +99,12 @@ class _Merge:
         return pd.concat([result, payload], axis=1).set_axis(self.meta.columns, axis=1)
 
     def _as_promised(self, key: pd.Series) -> pd.Series:
-        """Whether a key stays categorical depends on both sides' categories."""
+        """A key's type depends on both sides' categories and time zones."""
         promised = self.meta[key.name].dtype
         if isinstance(promised, pd.CategoricalDtype):
             return key.astype("category")
+        if isinstance(promised, pd.DatetimeTZDtype) and key.dtype == object:
+            return pd.to_datetime(key, utc=True).astype(promised)  # two time zones were mixed
         return key.astype(promised) if isinstance(key.dtype, pd.CategoricalDtype) else key
 
 

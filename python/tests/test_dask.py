@@ -93,6 +93,13 @@ def test_each_key(client, arguments):
     assert_as_dask(frame(1, 200, 3), frame(9, 90, 2), **arguments)
 
 
+def test_keys_in_two_time_zones(client):
+    times = pd.date_range("2020", periods=12, tz="UTC")
+    left = dd.from_dict({"t": times[:8], "a": range(8)}, npartitions=2)
+    right = dd.from_dict({"t": times[4:].tz_convert("Asia/Tokyo"), "b": range(8)}, npartitions=2)
+    assert_as_dask(left, right, on="t", how="outer")
+
+
 def test_empty_partitions_and_work_after_the_merge(client):
     left, right = frame(1, 200, 4), frame(9, 90, 3)
     left = left[left.id == 20]

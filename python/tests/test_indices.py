@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 
@@ -155,3 +156,10 @@ def test_no_input_is_kept():
 def test_errors_name_their_cause(call, kind, message):
     with pytest.raises(kind, match=message):
         call()
+
+
+def test_a_pandas_index_is_no_key():
+    left = pd.DataFrame({"k": [5, 1, 2, 9, 3]}).sort_values("k")
+    right = pd.DataFrame({"k": [3, 2, 1, 7, 5]}).sort_values("k")
+    left_rows, right_rows = clrt.join_indices(left, right, ordered=True)
+    assert left_rows.to_pylist() == right_rows.to_pylist() == [0, 1, 2, 3]

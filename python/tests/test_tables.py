@@ -171,3 +171,30 @@ TABLE = pa.table([[2**60 + 1], [0.5], ["a"], [1], [1]], names=["n", "f", "s", "t
 def test_errors_name_their_cause(arguments, kind, message):
     with pytest.raises(kind, match=message):
         clrt.join(**{"left": TABLE, "right": TABLE, **arguments})
+
+
+def small_dictionary(first):
+    values = pa.array(range(first, first + 100))
+    return pa.DictionaryArray.from_arrays(pa.array(range(100), pa.int8()), values)
+
+
+def runs_in_a_struct(value):
+    return pa.StructArray.from_arrays([pc.run_end_encode(pa.array([0, value, value]))], ["a"])
+
+
+@pytest.mark.parametrize(
+    "chunks",
+    [
+        [pa.array([text, None]).dictionary_encode(null_encoding="encode") for text in "ab"],
+        [pa.StructArray.from_arrays([small_dictionary(first)], ["a"]) for first in (0, 100)],
+        [pa.DictionaryArray.from_arrays([0, 0], [[value]]) for value in (1, 2)],
+        [runs_in_a_struct(value).slice(1) for value in (1, 2)],
+    ],
+)
+def test_chunks_that_pyarrow_cannot_combine(chunks):
+    payload = pa.chunked_array(chunks)
+    right = pa.table({"k": range(len(payload)), "v": payload})
+    last = len(payload) - 1
+    joined = clrt.join(pa.table({"k": [last, -1, 0]}), right, on="k", how="left", ordered=True)
+    assert joined["v"].type == payload.type
+    assert joined["v"].to_pylist() == [payload[last].as_py(), None, payload[0].as_py()]
