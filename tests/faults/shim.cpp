@@ -27,6 +27,7 @@ struct {
   std::size_t dangling_uses = 0;
   std::map<const void*, std::size_t> references;
   std::vector<cl_event> transfers;
+  std::set<cl_command_queue> queues;
 
   std::map<cl_device_id, cl_context> contexts;
   std::map<std::pair<cl_context, std::string>, cl_program> programs;
@@ -52,6 +53,7 @@ cl_int verdict(const Call<Function>& call, Arguments... arguments) {
                            cl_kernel>) {
       if (!state.references.contains(object)) ++state.dangling_uses;
     }
+    if constexpr (std::is_same_v<T, cl_command_queue>) state.queues.insert(object);
   };
   (check(arguments), ...);
 
@@ -61,7 +63,7 @@ cl_int verdict(const Call<Function>& call, Arguments... arguments) {
   if (number < fault->call || number - fault->call >= fault->times) return CL_SUCCESS;
   if (number == fault->call) state.victim = call.name;
   if (fault->times == Fault::for_ever) {  // a lost device touches host memory no more
-    for (cl_event event : state.transfers) REAL(clWaitForEvents)(1, &event);
+    for (cl_command_queue queue : state.queues) REAL(clFinish)(queue);
   }
   return fault->status;
 }
@@ -142,7 +144,9 @@ cl_int unmap(const Call<Function>& call, Arguments... arguments) {
 template <class Function, class Object>
 cl_int release(const Call<Function>& call, Object object) {
   const cl_int status = unmap(call, object);
-  if (state.references[object]-- <= 1) state.references.erase(object);
+  if (state.references[object]-- > 1) return status;
+  state.references.erase(object);
+  if constexpr (std::is_same_v<Object, cl_command_queue>) state.queues.erase(object);
   return status;
 }
 
