@@ -1,4 +1,4 @@
-// Brings equal keys together, with their rows ascending, in a third of a radix sort's time. The
+// Brings equal keys together, with their rows ascending, in half of a radix sort's time. The
 // keys are partitioned as for a hashed table. Each group counts its slice's keys into the bins that
 // would be their buckets, and ranks each among the few in its bin. Hot keys defeat this, and set
 // `failed`.

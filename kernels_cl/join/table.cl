@@ -8,7 +8,7 @@
 //            hashes are equal keys.
 //
 // A table that fits the cache is one slice. With SLICE_BYTES, a kernel works on a copy of one slice
-// in local memory, where a random access costs a tenth of one in the cache.
+// in local memory, where random access is far cheaper than in the cache.
 #ifndef CLRT_JOIN_TABLE_CL
 #define CLRT_JOIN_TABLE_CL
 
