@@ -5,7 +5,7 @@
 #include <array>
 #include <span>
 
-#include "../src/runtime/profile.hpp"
+#include "../src/runtime/context/profile.hpp"
 #include "harness.hpp"
 #include "join_data.hpp"
 #include "textbook_join.hpp"

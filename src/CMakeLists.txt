@@ -10,9 +10,9 @@ add_custom_command(
   DEPENDS ${kernels} ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS
-  runtime/*.cpp primitives/*.cpp flow/*.cpp join/*.cpp join/host/*.cpp linalg/*.cpp
-  arrow/*.cpp c_api/*.cpp)
+set(layers runtime columns codegen primitives flow join aggregate linalg query arrow c_api)
+list(TRANSFORM layers APPEND /*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layers})
 add_library(clrt ${sources} embedded_kernels.cpp)
 add_library(clrt::clrt ALIAS clrt)
 clrt_target_defaults(clrt)

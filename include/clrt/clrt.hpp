@@ -1,13 +1,14 @@
 // The whole public API of libclrt.
 #pragma once
 
+#include "clrt/aggregate/group_by.hpp"
 #include "clrt/arrow/arrow_column.hpp"
 #include "clrt/arrow/arrow_join.hpp"
 #include "clrt/arrow/arrow_keys.hpp"
+#include "clrt/columns/column.hpp"
 #include "clrt/flow/run_until.hpp"
 #include "clrt/flow/step_log.hpp"
 #include "clrt/flow/stream.hpp"
-#include "clrt/join/group_by.hpp"
 #include "clrt/join/host_join.hpp"
 #include "clrt/join/host_keys.hpp"
 #include "clrt/join/join.hpp"
@@ -19,7 +20,6 @@
 #include "clrt/linalg/expression.hpp"
 #include "clrt/linalg/scalar.hpp"
 #include "clrt/linalg/vector.hpp"
-#include "clrt/primitives/column.hpp"
 #include "clrt/primitives/copy.hpp"
 #include "clrt/primitives/fill.hpp"
 #include "clrt/primitives/gather.hpp"

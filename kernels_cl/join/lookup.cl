@@ -10,7 +10,7 @@
 #ifndef CLRT_JOIN_LOOKUP_CL
 #define CLRT_JOIN_LOOKUP_CL
 
-#include "clrt/join/hash.cl"
+#include "clrt/join/table/hash.cl"
 
 // The build rows with one key. Only `count` is yours to read.
 typedef struct {

@@ -6,9 +6,9 @@
 #ifndef CLRT_LINALG_SUMS_CL
 #define CLRT_LINALG_SUMS_CL
 
+#include "clrt/codegen/group.cl"
 #include "clrt/flow/step.cl"
 #include "clrt/linalg/expressions.cl"
-#include "clrt/primitives/group.cl"
 
 // A norm keeps the squares of small, ordinary and large elements apart, each kind scaled into a
 // range where sums of squares are safe. The idea is J. L. Blue's (ACM TOMS 4, 1978).

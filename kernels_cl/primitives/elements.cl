@@ -1,6 +1,6 @@
 // What the driver's copy and fill cannot do, on elements of any size. An element is `width` of
 // Unit, the widest integer that divides it. Each group owns TILE units.
-#include "clrt/primitives/group.cl"
+#include "clrt/codegen/group.cl"
 
 #define ITEMS (TILE / GROUP_SIZE)
 

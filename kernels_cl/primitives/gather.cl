@@ -1,7 +1,7 @@
 // An element is WIDTH of Unit, the widest integer that divides it. Rows from `limit` on, NO_ROW
 // among them, are not in the source.
-#include "clrt/primitives/column.cl"
-#include "clrt/primitives/group.cl"
+#include "clrt/codegen/group.cl"
+#include "clrt/columns/column.cl"
 
 #define ITEMS (TILE / GROUP_SIZE)
 

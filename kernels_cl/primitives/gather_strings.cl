@@ -3,8 +3,8 @@
 //
 // Prefix sums take 32-bit counts, so each length is written as `parts` of them: one, unless the
 // source passes 4 GiB.
-#include "clrt/primitives/column.cl"
-#include "clrt/primitives/group.cl"
+#include "clrt/codegen/group.cl"
+#include "clrt/columns/column.cl"
 
 // Each group owns TILE rows. Nulls, and rows from `limit` on, are empty.
 GROUP_KERNEL void measure_strings(global const Offset* restrict offsets, ulong offsets_offset,

@@ -2,7 +2,7 @@
 #ifndef CLRT_PRIMITIVES_KEY_CL
 #define CLRT_PRIMITIVES_KEY_CL
 
-#include "clrt/primitives/memory.cl"
+#include "clrt/codegen/memory.cl"
 
 #if KEY_BYTES == 4
 typedef uint Key;

@@ -1,4 +1,4 @@
-#include "clrt/primitives/group.cl"
+#include "clrt/codegen/group.cl"
 #include "clrt/primitives/key.cl"
 
 // Each group writes the lowest and the highest of its chunk's keys, with `sign_bit` flipped so that

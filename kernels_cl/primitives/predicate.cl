@@ -1,5 +1,5 @@
 // All that a user's predicate sees of the library, so every name here is public.
-#include "clrt/primitives/string.cl"
+#include "clrt/columns/string.cl"
 
 bool starts_with(String string, String prefix) {
   if (string.size < prefix.size) return false;

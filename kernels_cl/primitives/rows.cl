@@ -4,8 +4,8 @@
 #ifndef CLRT_PRIMITIVES_ROWS_CL
 #define CLRT_PRIMITIVES_ROWS_CL
 
-#include "clrt/primitives/column.cl"
-#include "clrt/primitives/group.cl"
+#include "clrt/codegen/group.cl"
+#include "clrt/columns/column.cl"
 
 #define ROWS_IN_GROUP 1024  // as in primitives/rows.hpp
 

@@ -1,6 +1,6 @@
 // Prefix sums of 32-bit counts, in 64 bits. Each group owns one chunk: the first kernel sums the
 // chunks, and the second scans each from the sum of those before it.
-#include "clrt/primitives/group.cl"
+#include "clrt/codegen/group.cl"
 
 #define ITEMS 4
 

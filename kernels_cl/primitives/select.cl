@@ -1,8 +1,8 @@
 // Turns a test of each row into the ascending rows that pass. Each group owns TILE rows. The first
 // kernel keeps the verdicts as bits and counts them; the second, which knows where each tile's rows
 // start, reads only those bits. A work-item's word holds the verdicts on its own 32 rows.
-#include "clrt/primitives/column.cl"
-#include "clrt/primitives/group.cl"
+#include "clrt/codegen/group.cl"
+#include "clrt/columns/column.cl"
 
 #define ITEMS (TILE / GROUP_SIZE)
 #define WORDS (ITEMS / 32)

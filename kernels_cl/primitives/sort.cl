@@ -1,7 +1,7 @@
 // One pass of a stable radix sort of (key, row) pairs, by one byte of the key's distance from the
 // lowest key. Each group owns one tile. Counts are laid out by digit, then by tile, so that their
 // prefix sums are the places where each tile's pairs of each digit go.
-#include "clrt/primitives/group.cl"
+#include "clrt/codegen/group.cl"
 #include "clrt/primitives/key.cl"
 
 #define DIGITS 256

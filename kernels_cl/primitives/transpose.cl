@@ -1,4 +1,4 @@
-#include "clrt/primitives/group.cl"
+#include "clrt/codegen/group.cl"
 
 // Each group takes one square through local memory, so that both its reads and its writes coalesce.
 GROUP_KERNEL void transpose_shorts(global const ushort* restrict source, uint rows, uint columns,

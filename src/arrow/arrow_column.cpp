@@ -5,8 +5,8 @@
 #include "arrow/bits.hpp"
 #include "arrow/column_state.hpp"
 #include "clrt/runtime/error.hpp"
-#include "runtime/internals.hpp"
-#include "runtime/text.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/base/text.hpp"
 
 namespace clrt {
 namespace detail {

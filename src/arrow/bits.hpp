@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "arrow/host_bytes.hpp"
-#include "runtime/arithmetic.hpp"
+#include "runtime/base/arithmetic.hpp"
 
 namespace clrt::detail {
 

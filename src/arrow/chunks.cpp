@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "clrt/runtime/error.hpp"
-#include "runtime/text.hpp"
+#include "runtime/base/text.hpp"
 
 namespace clrt::detail {
 namespace {

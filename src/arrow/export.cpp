@@ -5,8 +5,8 @@
 #include "arrow/owned.hpp"
 #include "clrt/runtime/error.hpp"
 #include "clrt/runtime/zero_copy.hpp"
-#include "runtime/context_state.hpp"
-#include "runtime/profile.hpp"
+#include "runtime/context/context_state.hpp"
+#include "runtime/context/profile.hpp"
 
 namespace clrt::detail {
 namespace {

@@ -6,8 +6,8 @@
 #include "arrow/numbers.hpp"
 #include "clrt/arrow/arrow_column.hpp"
 #include "clrt/runtime/error.hpp"
-#include "runtime/internals.hpp"
-#include "runtime/text.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/base/text.hpp"
 
 namespace clrt {
 namespace detail {

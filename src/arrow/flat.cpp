@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "arrow/numbers.hpp"
-#include "runtime/text.hpp"
+#include "runtime/base/text.hpp"
 
 namespace clrt::detail {
 namespace {

@@ -7,8 +7,8 @@
 #include <cstring>
 
 #include "clrt/runtime/error.hpp"
-#include "runtime/arithmetic.hpp"
-#include "runtime/text.hpp"
+#include "runtime/base/arithmetic.hpp"
+#include "runtime/base/text.hpp"
 
 namespace clrt::detail {
 namespace {

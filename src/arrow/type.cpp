@@ -9,7 +9,7 @@
 
 #include "arrow/bits.hpp"
 #include "clrt/runtime/error.hpp"
-#include "runtime/text.hpp"
+#include "runtime/base/text.hpp"
 
 namespace clrt::detail {
 namespace {

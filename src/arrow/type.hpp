@@ -7,7 +7,7 @@
 #include <string>
 
 #include "clrt/arrow/abi.hpp"
-#include "clrt/primitives/column.hpp"
+#include "clrt/columns/column.hpp"
 
 namespace clrt::detail {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "clrt/clrt.h"
-#include "clrt/primitives/column.hpp"
+#include "clrt/columns/column.hpp"
 #include "clrt/runtime/error.hpp"
 #include "clrt/runtime/queue.hpp"
 

@@ -5,8 +5,8 @@
 #include "c_api/boundary.hpp"
 #include "clrt/flow/run_until.hpp"
 #include "clrt/runtime/program.hpp"
-#include "runtime/internals.hpp"
-#include "runtime/kernel_state.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/launch/kernel_state.hpp"
 
 using namespace clrt;
 using namespace clrt::c_api;

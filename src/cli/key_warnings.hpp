@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/key_reader.hpp"
-#include "clrt/primitives/column.hpp"
+#include "clrt/columns/column.hpp"
 
 namespace clrt::cli {
 

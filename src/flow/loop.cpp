@@ -6,10 +6,10 @@
 #include "clrt/primitives/fill.hpp"
 #include "clrt/runtime/error.hpp"
 #include "flow/recorder.hpp"
-#include "runtime/allocation.hpp"
-#include "runtime/queue_state.hpp"
-#include "runtime/restrictions.hpp"
-#include "runtime/views.hpp"
+#include "runtime/memory/allocation.hpp"
+#include "runtime/memory/views.hpp"
+#include "runtime/queue/queue_state.hpp"
+#include "runtime/queue/restrictions.hpp"
 
 namespace clrt {
 namespace detail {

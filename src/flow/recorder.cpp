@@ -4,9 +4,9 @@
 
 #include "clrt/runtime/error.hpp"
 #include "flow/loop.hpp"
-#include "runtime/arithmetic.hpp"
-#include "runtime/device_commands.hpp"
-#include "runtime/views.hpp"
+#include "runtime/base/arithmetic.hpp"
+#include "runtime/memory/views.hpp"
+#include "runtime/transfer/device_commands.hpp"
 
 namespace clrt::detail {
 namespace {

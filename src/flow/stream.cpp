@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "clrt/runtime/error.hpp"
-#include "runtime/arithmetic.hpp"
-#include "runtime/staging.hpp"
-#include "runtime/views.hpp"
+#include "runtime/base/arithmetic.hpp"
+#include "runtime/memory/views.hpp"
+#include "runtime/transfer/staging.hpp"
 
 namespace clrt::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include "clrt/join/join.hpp"
 
-#include "join/probe.hpp"
+#include "join/probe/probe.hpp"
 
 namespace clrt {
 

@@ -5,7 +5,7 @@
 
 #include "clrt/join/matches.hpp"
 #include "clrt/runtime/error.hpp"
-#include "runtime/text.hpp"
+#include "runtime/base/text.hpp"
 
 namespace clrt::detail {
 

@@ -1,10 +1,10 @@
 #include "clrt/join/lookup_table.hpp"
 
 #include "clrt/runtime/error.hpp"
-#include "join/entries.hpp"
-#include "join/probe.hpp"
+#include "join/probe/entries.hpp"
+#include "join/probe/probe.hpp"
 #include "primitives/sequence.hpp"
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
 
 namespace clrt {
 namespace {

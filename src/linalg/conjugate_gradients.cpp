@@ -9,8 +9,8 @@
 #include "clrt/runtime/error.hpp"
 #include "linalg/elementwise.hpp"
 #include "linalg/sparse_matrix.hpp"
-#include "runtime/text.hpp"
-#include "runtime/views.hpp"
+#include "runtime/base/text.hpp"
+#include "runtime/memory/views.hpp"
 
 namespace clrt {
 namespace {

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "clrt/runtime/error.hpp"
-#include "runtime/arithmetic.hpp"
-#include "runtime/device_commands.hpp"
-#include "runtime/library.hpp"
-#include "runtime/profile.hpp"
-#include "runtime/restrictions.hpp"
-#include "runtime/text.hpp"
-#include "runtime/views.hpp"
+#include "codegen/kernel_cache.hpp"
+#include "runtime/base/arithmetic.hpp"
+#include "runtime/base/text.hpp"
+#include "runtime/context/profile.hpp"
+#include "runtime/memory/views.hpp"
+#include "runtime/queue/restrictions.hpp"
+#include "runtime/transfer/device_commands.hpp"
 
 namespace clrt::detail {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "clrt/runtime/error.hpp"
-#include "runtime/text.hpp"
-#include "runtime/value_type.hpp"
+#include "runtime/base/text.hpp"
+#include "runtime/base/value_type.hpp"
 
 namespace clrt::detail {
 namespace {

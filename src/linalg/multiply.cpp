@@ -1,8 +1,8 @@
 #include "clrt/runtime/error.hpp"
 #include "linalg/fusion.hpp"
 #include "linalg/sparse_matrix.hpp"
-#include "runtime/text.hpp"
-#include "runtime/views.hpp"
+#include "runtime/base/text.hpp"
+#include "runtime/memory/views.hpp"
 
 namespace clrt::detail {
 namespace {

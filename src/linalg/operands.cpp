@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/views.hpp"
+#include "runtime/memory/views.hpp"
 
 namespace clrt::detail {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "clrt/runtime/argument.hpp"
-#include "runtime/command.hpp"
+#include "runtime/queue/command.hpp"
 
 namespace clrt::detail {
 

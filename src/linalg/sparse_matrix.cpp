@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "linalg/host_csr.hpp"
-#include "runtime/arithmetic.hpp"
-#include "runtime/profile.hpp"
+#include "runtime/base/arithmetic.hpp"
+#include "runtime/context/profile.hpp"
 
 namespace clrt::detail {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstddef>
 
 #include "clrt/runtime/queue.hpp"
-#include "runtime/arithmetic.hpp"
-#include "runtime/profile.hpp"
+#include "runtime/base/arithmetic.hpp"
+#include "runtime/context/profile.hpp"
 
 namespace clrt::detail {
 

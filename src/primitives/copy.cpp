@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "clrt/runtime/error.hpp"
-#include "runtime/device_commands.hpp"
-#include "runtime/profile.hpp"
-#include "runtime/views.hpp"
+#include "runtime/context/profile.hpp"
+#include "runtime/memory/views.hpp"
+#include "runtime/transfer/device_commands.hpp"
 
 namespace clrt::detail {
 namespace {

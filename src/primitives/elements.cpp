@@ -4,10 +4,10 @@
 #include <array>
 #include <cstring>
 
+#include "codegen/kernel_cache.hpp"
 #include "primitives/units.hpp"
-#include "runtime/arithmetic.hpp"
-#include "runtime/library.hpp"
-#include "runtime/views.hpp"
+#include "runtime/base/arithmetic.hpp"
+#include "runtime/memory/views.hpp"
 
 namespace clrt::detail {
 namespace {

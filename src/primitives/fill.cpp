@@ -7,9 +7,9 @@
 #include <span>
 
 #include "primitives/elements.hpp"
-#include "runtime/arithmetic.hpp"
-#include "runtime/device_commands.hpp"
-#include "runtime/views.hpp"
+#include "runtime/base/arithmetic.hpp"
+#include "runtime/memory/views.hpp"
+#include "runtime/transfer/device_commands.hpp"
 
 namespace clrt::detail {
 namespace {

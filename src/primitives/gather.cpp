@@ -5,13 +5,13 @@
 
 #include "clrt/primitives/fill.hpp"
 #include "clrt/runtime/error.hpp"
+#include "codegen/kernel_cache.hpp"
 #include "primitives/scan.hpp"
 #include "primitives/type_names.hpp"
 #include "primitives/units.hpp"
-#include "runtime/arithmetic.hpp"
-#include "runtime/library.hpp"
-#include "runtime/text.hpp"
-#include "runtime/views.hpp"
+#include "runtime/base/arithmetic.hpp"
+#include "runtime/base/text.hpp"
+#include "runtime/memory/views.hpp"
 
 namespace clrt {
 namespace detail {

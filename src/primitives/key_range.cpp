@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "clrt/runtime/transfer.hpp"
+#include "codegen/kernel_cache.hpp"
 #include "primitives/chunks.hpp"
-#include "runtime/library.hpp"
 
 namespace clrt::detail {
 namespace {

@@ -6,11 +6,11 @@
 
 #include "clrt/runtime/error.hpp"
 #include "clrt/runtime/transfer.hpp"
-#include "primitives/rows.hpp"
+#include "columns/rows.hpp"
 #include "primitives/type_names.hpp"
-#include "runtime/profile.hpp"
-#include "runtime/source.hpp"
-#include "runtime/text.hpp"
+#include "runtime/base/text.hpp"
+#include "runtime/context/profile.hpp"
+#include "runtime/program/source.hpp"
 
 namespace clrt::detail {
 namespace {

@@ -1,10 +1,10 @@
 #include "clrt/primitives/select.hpp"
 
 #include "clrt/runtime/error.hpp"
+#include "codegen/kernel_cache.hpp"
 #include "primitives/predicate.hpp"
 #include "primitives/scan.hpp"
-#include "runtime/arithmetic.hpp"
-#include "runtime/library.hpp"
+#include "runtime/base/arithmetic.hpp"
 
 namespace clrt {
 namespace detail {

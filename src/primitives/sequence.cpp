@@ -1,7 +1,7 @@
 #include "primitives/sequence.hpp"
 
-#include "primitives/rows.hpp"
-#include "runtime/library.hpp"
+#include "codegen/kernel_cache.hpp"
+#include "columns/rows.hpp"
 
 namespace clrt::detail {
 

@@ -5,7 +5,7 @@
 #include "clrt/primitives/copy.hpp"
 #include "clrt/primitives/fill.hpp"
 #include "primitives/elements.hpp"
-#include "runtime/views.hpp"
+#include "runtime/memory/views.hpp"
 
 namespace clrt::detail {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <bit>
 
+#include "codegen/kernel_cache.hpp"
 #include "primitives/scan.hpp"
-#include "runtime/arithmetic.hpp"
-#include "runtime/library.hpp"
-#include "runtime/profile.hpp"
+#include "runtime/base/arithmetic.hpp"
+#include "runtime/context/profile.hpp"
 
 namespace clrt::detail {
 namespace {

@@ -1,7 +1,7 @@
 #include "primitives/transpose.hpp"
 
-#include "runtime/arithmetic.hpp"
-#include "runtime/library.hpp"
+#include "codegen/kernel_cache.hpp"
+#include "runtime/base/arithmetic.hpp"
 
 namespace clrt::detail {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "clrt/primitives/column.hpp"
+#include "clrt/columns/column.hpp"
 
 namespace clrt::detail {
 

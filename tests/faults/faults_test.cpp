@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "faults/shim.hpp"
-#include "runtime/profile.hpp"
+#include "runtime/context/profile.hpp"
 #include "support/device_test.hpp"
 #include "support/sanitized.hpp"
 #include "support/workloads.hpp"

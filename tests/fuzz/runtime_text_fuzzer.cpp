@@ -6,9 +6,9 @@
 #include "clrt/runtime/error.hpp"
 #include "clrt/runtime/program.hpp"
 #include "fuzz/fuzzer.hpp"
-#include "runtime/guard_check.hpp"
-#include "runtime/selection.hpp"
-#include "runtime/source.hpp"
+#include "runtime/context/device_choice.hpp"
+#include "runtime/program/guard_check.hpp"
+#include "runtime/program/source.hpp"
 
 namespace clrt::test {
 namespace {

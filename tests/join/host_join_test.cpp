@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "join/entries.hpp"
+#include "join/probe/entries.hpp"
 #include "support/device_test.hpp"
 
 namespace clrt::test {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/profile.hpp"
+#include "runtime/context/profile.hpp"
 
 namespace clrt::test {
 

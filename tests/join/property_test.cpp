@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <set>
 
-#include "join/key_index.hpp"
 #include "join/layouts.hpp"
 #include "join/reference.hpp"
+#include "join/table/key_index.hpp"
 
 namespace clrt::test {
 namespace {

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "runtime/profile.hpp"
+#include "runtime/context/profile.hpp"
 #include "support/device_test.hpp"
 
 namespace clrt::test {

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "linalg/triplets.hpp"
-#include "runtime/profile.hpp"
+#include "runtime/context/profile.hpp"
 
 namespace clrt::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <span>
 
-#include "runtime/profile.hpp"
+#include "runtime/context/profile.hpp"
 #include "support/device_test.hpp"
 
 namespace clrt::test {

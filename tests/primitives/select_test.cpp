@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "runtime/profile.hpp"
+#include "runtime/context/profile.hpp"
 #include "support/host_columns.hpp"
 
 namespace clrt::test {
@@ -100,9 +100,9 @@ TEST_P(SelectTest, NamesWhatIsWrong) {
   EXPECT_THAT(refusal<InvalidArgument>("1", {{"x", 1}}), mentions("column"));
   EXPECT_THAT(refusal<InvalidArgument>("1", {{"x", x}, {"y", x.slice(1)}}),
               mentions("'x' has 3 rows and 'y' has 2"));
-  EXPECT_THAT(refusal<InvalidArgument>("1); }\n#include <clrt/join/hash.cl>\nbool f() { return (1",
-                                       {{"x", x}}),
-              mentions("clrt/join/hash.cl", "public"));
+  EXPECT_THAT(refusal<InvalidArgument>(
+                  "1); }\n#include <clrt/join/table/hash.cl>\nbool f() { return (1", {{"x", x}}),
+              mentions("clrt/join/table/hash.cl", "public"));
   detail::profile_of(context).fp64 = false;
   EXPECT_THAT(refusal<Unsupported>("x < y", {{"x", x}, {"y", 0.5}}), mentions("'y'", "fp64"));
 }

@@ -5,9 +5,9 @@
 
 #include <cstdlib>
 
-#include "runtime/profile.hpp"
-#include "runtime/selection.hpp"
-#include "runtime/status.hpp"
+#include "runtime/base/status.hpp"
+#include "runtime/context/device_choice.hpp"
+#include "runtime/context/profile.hpp"
 
 namespace clrt::test {
 namespace {

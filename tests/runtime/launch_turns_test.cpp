@@ -1,4 +1,4 @@
-#include "runtime/launch_turns.hpp"
+#include "runtime/launch/launch_turns.hpp"
 
 #include <future>
 #include <thread>

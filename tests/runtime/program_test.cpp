@@ -1,6 +1,6 @@
 #include <regex>
 
-#include "runtime/source.hpp"
+#include "runtime/program/source.hpp"
 #include "support/device_test.hpp"
 
 namespace clrt::test {
@@ -26,8 +26,8 @@ TEST(PublicKernelFiles, AddOnlyPrefixedNames) {
 
 TEST_F(DeviceTest, AProgramCannotIncludeTheLibrarysOwnFiles) {
   for (const std::string line :
-       {"#include <clrt/primitives/group.cl>", " # include \"clrt/join/hash.cl\"",
-        "#include <clrt/flow/../join/table.cl>"}) {
+       {"#include <clrt/codegen/group.cl>", " # include \"clrt/join/table/hash.cl\"",
+        "#include <clrt/flow/../join/table/table.cl>"}) {
     EXPECT_THAT(error_of<InvalidArgument>([&] {
                   Program{context, "\n" + line};
                 }),

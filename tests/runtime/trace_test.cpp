@@ -5,7 +5,7 @@
 #include <regex>
 #include <sstream>
 
-#include "runtime/trace_file.hpp"
+#include "runtime/trace/trace_file.hpp"
 #include "support/device_test.hpp"
 
 namespace clrt::test {

@@ -2,7 +2,7 @@
 #include <array>
 #include <thread>
 
-#include "runtime/profile.hpp"
+#include "runtime/context/profile.hpp"
 #include "support/device_test.hpp"
 
 namespace clrt::test {

@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <map>
 
-#include "runtime/environment.hpp"
-#include "runtime/profile.hpp"
+#include "runtime/base/environment.hpp"
+#include "runtime/context/profile.hpp"
 
 namespace clrt::test {
 namespace {

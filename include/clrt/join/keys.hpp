@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "clrt/primitives/column.hpp"
+#include "clrt/columns/column.hpp"
 
 namespace clrt {
 

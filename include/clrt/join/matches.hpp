@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "clrt/primitives/column.hpp"
+#include "clrt/columns/column.hpp"
 #include "clrt/runtime/buffer.hpp"
 
 namespace clrt {

@@ -1,7 +1,7 @@
 // Fetches the rows that a join or a selection names.
 #pragma once
 
-#include "clrt/primitives/column.hpp"
+#include "clrt/columns/column.hpp"
 #include "clrt/runtime/buffer.hpp"
 
 namespace clrt {

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "clrt/primitives/column.hpp"
+#include "clrt/columns/column.hpp"
 #include "clrt/runtime/buffer.hpp"
 
 namespace clrt {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "join/host/sizes.hpp"
-#include "runtime/context_state.hpp"
+#include "runtime/context/context_state.hpp"
 
 namespace clrt::detail {
 

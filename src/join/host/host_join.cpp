@@ -2,10 +2,10 @@
 
 #include "clrt/primitives/copy.hpp"
 #include "clrt/primitives/fill.hpp"
-#include "join/entries.hpp"
 #include "join/host/batches.hpp"
 #include "join/host/partitions.hpp"
 #include "join/kinds.hpp"
+#include "join/probe/entries.hpp"
 
 namespace clrt {
 namespace detail {

@@ -5,9 +5,9 @@
 #include "clrt/runtime/error.hpp"
 #include "clrt/runtime/zero_copy.hpp"
 #include "join/host/cells.hpp"
-#include "join/key_checks.hpp"
-#include "runtime/arithmetic.hpp"
-#include "runtime/text.hpp"
+#include "join/keys/key_checks.hpp"
+#include "runtime/base/arithmetic.hpp"
+#include "runtime/base/text.hpp"
 
 namespace clrt {
 namespace {

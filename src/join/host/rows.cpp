@@ -3,7 +3,7 @@
 #include <string>
 
 #include "join/host/cells.hpp"
-#include "runtime/arithmetic.hpp"
+#include "runtime/base/arithmetic.hpp"
 
 namespace clrt::detail {
 namespace {

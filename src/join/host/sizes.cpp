@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "clrt/runtime/error.hpp"
-#include "runtime/arithmetic.hpp"
-#include "runtime/profile.hpp"
+#include "runtime/base/arithmetic.hpp"
+#include "runtime/context/profile.hpp"
 
 namespace clrt::detail {
 namespace {

@@ -1,0 +1,102 @@
+#include "aggregate/segments.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "clrt/primitives/gather.hpp"
+#include "codegen/kernel_cache.hpp"
+#include "primitives/sort.hpp"
+#include "primitives/type_names.hpp"
+#include "runtime/base/arithmetic.hpp"
+#include "runtime/context/profile.hpp"
+
+namespace clrt::detail {
+namespace {
+
+constexpr std::size_t segment_tile = 512;
+
+/// The elements for each work-item, in the kernels that do not go by tile.
+std::size_t item_share(const Profile& profile) { return profile.cpu_shaped() ? 1024 : 2; }
+
+const LibraryKernel& group_by_kernel(const Queue& queue, std::string_view name) {
+  const std::size_t share = item_share(profile_of(queue.context()));
+  return library_kernel(
+      queue, {"aggregate/group_by.cl", {{"TILE", segment_tile}, {"SHARE", share}}}, name);
+}
+
+std::size_t groups_sharing(const Queue& queue, std::size_t elements) {
+  const Profile& profile = profile_of(queue.context());
+  return divide_up(elements, item_share(profile) * profile.group_size);
+}
+
+}  // namespace
+
+Segments::Segments(Queue& queue, KeyGroups groups) : groups_(std::move(groups)) {
+  const Profile& profile = profile_of(queue.context());
+  const std::size_t warps = profile.group_size / profile.warp_size;
+  work_groups_ = divide_up(rows(), warps * segment_tile);
+  tiles_ = work_groups_ * warps;
+  if (rows() == 0) return;
+
+  // A long segment's rows ascend through the whole column, so taking the segments one after another
+  // would fetch the column once for each. Tiles that are taken by their first row cross it
+  // together.
+  const bool reorder = rows() * sizeof(RowId) > profile.cache_bytes && size() < tiles_;
+  constexpr int sorted_bits = 16;
+  const int shift = std::max(static_cast<int>(std::bit_width(rows())) - sorted_bits, 0);
+  const Buffer<RowId> tile_rows{queue, reorder ? tiles_ : 0};
+  marks_ = {queue, tiles_ * segment_tile / 32};
+  group_by_kernel(queue, "mark_ends")(queue, groups_sharing(queue, marks_.size()), groups_.offsets,
+                                      groups_.rows, marks_.size(), shift, marks_, tile_rows);
+  if (reorder) order_ = sort_keys(queue, raw_of(tile_rows), {0, rows() >> shift}).rows;
+}
+
+Buffer<RowId> Segments::first_rows(Queue& queue) const {
+  return clrt::gather(queue, groups_.rows, groups_.offsets.slice(0, size()));
+}
+
+Buffer<std::uint32_t> Segments::number_rows(Queue& queue) const {
+  Buffer<std::uint32_t> ids{queue, rows()};
+  group_by_kernel(queue, "number_rows")(queue, work_groups_, groups_.rows, marks_, order_, ids);
+  return ids;
+}
+
+Buffer<std::uint32_t> Segments::count(Queue& queue, const Validity& validity) const {
+  Buffer<std::uint32_t> counts{queue, size()};
+  if (validity.bits.empty()) {
+    group_by_kernel(queue, "measure_segments")(queue, groups_sharing(queue, size()),
+                                               groups_.offsets, counts);
+  } else {
+    reduce(queue, {Aggregate::count, ColumnType::uint8, sizeof(std::uint32_t)}, {}, validity,
+           raw_of(counts));
+  }
+  return counts;
+}
+
+Validity Segments::any_valid(Queue& queue, const Validity& validity) const {
+  if (validity.bits.empty()) return {};
+  Buffer<std::uint8_t> bits{queue, divide_up(size(), 8)};
+  group_by_kernel(queue, "mark_counted")(queue, groups_sharing(queue, bits.size()),
+                                         count(queue, validity), size(), bits);
+  return {bits};
+}
+
+void Segments::reduce(Queue& queue, const Aggregate& aggregate, const RawView& values,
+                      const Validity& validity, const RawView& results) const {
+  const std::size_t state_bytes = std::max<std::size_t>(aggregate.result_bytes, 4);
+  const Module module{.file = "aggregate/reduce_segments.cl",
+                      .macros = {{"TILE", segment_tile},
+                                 {"AGGREGATE", aggregate.kind},
+                                 {"STATE_BYTES", state_bytes}},
+                      .preamble = type_alias("Value", aggregate.read_as) +
+                                  type_alias("State", unsigned_type(state_bytes))};
+  const RawView heads = allocate(queue, tiles_, state_bytes);
+  const RawView tails = allocate(queue, tiles_, state_bytes);
+  library_kernel(queue, module, "reduce_tiles")(queue, work_groups_, values, validity.bits,
+                                                validity.offset, aggregate.flip, groups_.rows,
+                                                marks_, order_, heads, tails, results);
+  library_kernel(queue, module, "join_tiles")(queue, work_groups_, groups_.offsets, aggregate.flip,
+                                              marks_, heads, tails, results);
+}
+
+}  // namespace clrt::detail

@@ -1,0 +1,95 @@
+#include "join/table/layout.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "clrt/runtime/error.hpp"
+#include "runtime/base/arithmetic.hpp"
+
+namespace clrt::detail {
+namespace {
+
+constexpr std::size_t slot_bytes = 4;
+constexpr std::size_t bucket_bytes = 16;
+/// Slots and buckets are numbered in 32 bits, with room to round up to whole slices.
+constexpr std::size_t largest_size = 0xf0000000;
+
+/// Emptier tables have shorter searches, above all for keys that are absent. Fuller ones stay in
+/// the cache, or have fewer slices. So a table is between a quarter and a half full.
+std::size_t buckets_for(const Profile& profile, const Tiling& tiling, std::size_t keys,
+                        std::size_t key_bytes) {
+  const std::size_t half_full = round_up(keys * key_bytes / 4, 2);  // whole sectors
+  const std::size_t cached = profile.cache_bytes / bucket_bytes;
+  if (half_full <= cached) return std::clamp(cached / 2, half_full, 2 * half_full);
+  if (half_full <= 2 * cached) return half_full;
+  const std::size_t roomy = tiling.roomy_slices * (tiling.slice_bytes / bucket_bytes);
+  return std::min(std::clamp(roomy, half_full, half_full + half_full / 2), largest_size);
+}
+
+bool stays_whole(const Profile& profile, std::size_t bytes) {
+  return profile.forced_slicing ? profile.forced_slicing == Slicing::none
+                                : bytes <= profile.cache_bytes * 4 / 3;
+}
+
+/// Cuts `size` slots or buckets into slices that fit local memory, unless those would be too many.
+void cut_into_slices(Layout& layout, const Profile& profile, std::size_t size) {
+  const Tiling& tiling = layout.tiling;
+  const auto rounded = [&](std::size_t slice_size) {
+    return layout.direct() ? std::bit_floor(slice_size) : slice_size;
+  };
+  constexpr std::size_t smallest = 32;  // so that chance does not overfill one
+  const std::size_t coarse = rounded(std::max(divide_up(size, tiling.fewest_slices), smallest));
+  const std::size_t fitting =
+      rounded(tiling.slice_bytes / (layout.direct() ? slot_bytes : bucket_bytes));
+
+  layout.local_slices =
+      profile.forced_slicing != Slicing::global && divide_up(size, fitting) <= tiling.most_slices;
+  const std::size_t slice_size = layout.local_slices ? std::min(coarse, fitting) : coarse;
+  layout.shape.slice_size = static_cast<std::uint32_t>(slice_size);
+  layout.shape.slices = static_cast<std::uint16_t>(
+      std::max(divide_up(size, slice_size), layout.direct() ? 1 : tiling.fewest_slices));
+}
+
+}  // namespace
+
+bool Layout::needs_no_range(const Profile& profile, std::size_t keys, std::size_t key_bytes) {
+  const std::size_t bytes =
+      buckets_for(profile, {profile, key_bytes}, keys, key_bytes) * bucket_bytes;
+  return profile.int64_atomics && stays_whole(profile, bytes) && bytes / slot_bytes < largest_size;
+}
+
+Layout Layout::choose(const Profile& profile, std::size_t keys, std::size_t key_bytes,
+                      const std::optional<KeyRange>& range) {
+  const Tiling tiling{profile, key_bytes};
+  const std::size_t buckets = buckets_for(profile, tiling, keys, key_bytes) / 2 * 2;
+  // A direct table wins wherever it is no larger than the hashed one.
+  const bool direct =
+      range && range->span < std::min(buckets * bucket_bytes / slot_bytes, largest_size);
+  if (!direct && !profile.int64_atomics) {
+    throw Unsupported("build a lookup table", "the device lacks cl_khr_int64_base_atomics");
+  }
+  if (!direct && keys > largest_size / 2) {
+    throw OutOfMemory("build a lookup table", "it would have more than 2^32 slots");
+  }
+  const auto size = static_cast<std::uint32_t>(direct ? range->span + 1 : buckets);
+  Layout layout{tiling, key_bytes,
+                direct ? Shape{range->lowest, size, 1, 1} : Shape{0, size, 1, 0}};
+  layout.undecided = !range && needs_no_range(profile, keys, key_bytes);
+  if (!stays_whole(profile, layout.bytes())) cut_into_slices(layout, profile, size);
+  return layout;
+}
+
+Layout Layout::fallback() const noexcept {
+  return {tiling, key_bytes, {0, shape.slices * shape.slice_size / 2 * 2, 1, 0}};
+}
+
+Module Layout::module(std::string_view file, std::vector<Module::Macro> macros,
+                      std::size_t group_size) const {
+  macros.insert(macros.end(), {{"KEY_BYTES", key_bytes},
+                               {"DIRECT", direct()},
+                               {"WHOLE", whole()},
+                               {"UNDECIDED", undecided}});
+  return {file, std::move(macros), group_size};
+}
+
+}  // namespace clrt::detail

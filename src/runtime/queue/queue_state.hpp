@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "clrt/runtime/argument.hpp"
+#include "clrt/runtime/queue.hpp"
+#include "runtime/base/status.hpp"
+#include "runtime/context/context_state.hpp"
+#include "runtime/queue/command.hpp"
+#include "runtime/queue/timeline.hpp"
+
+namespace clrt::detail {
+
+struct EventState {
+  Context context;
+  Handle<cl_event> handle;
+  Ticket ticket;  // has no timeline if the event is the host app's
+};
+
+Handle<cl_command_queue> create_native_queue(ContextState& context, bool profiled);
+
+/// Every command of the library passes through `submit`, which checks, orders, counts and traces.
+class QueueState {
+ public:
+  QueueState(const Context& context, Handle<cl_command_queue> handle);
+  ~QueueState();
+
+  /// `enqueue(cl_command_queue, cl_event*)` makes the OpenCL call and returns its status.
+  /// If `event` is given, it is set to the command's end, and the queue is flushed.
+  /// Returns the number of the command's ticket.
+  template <class Enqueue>
+  std::uint64_t submit(const Command& command, const Enqueue& enqueue, Event* event = nullptr) {
+    admit(command);
+    std::unique_lock lock{mutex_, std::defer_lock};
+    std::uint64_t earlier = 0;
+    Tracer::Clock::time_point enqueued;
+    cl_event native_event = nullptr;
+    const bool needs_event = event != nullptr || (track_ && profiled_);
+    const auto attempt = [&] {
+      lock.lock();
+      order(command);
+      earlier = timeline_->submitted;
+      if (command.blocks) lock.unlock();  // other threads go on while this one waits
+      if (track_) enqueued = Tracer::Clock::now();
+      return enqueue(native(), needs_event ? &native_event : nullptr);
+    };
+    int status = attempt();
+    if (status != 0 && make_room(command, status, lock)) status = attempt();
+    shared_.check(status, command.name);
+    const Handle<cl_event> end = own(native_event);
+
+    // Nothing can have to wait for a command that has ended, so that one needs no ticket.
+    if (command.blocks) timeline_->complete(earlier);
+    const std::uint64_t ticket = command.blocks ? earlier : issue_ticket(command);
+    if (event != nullptr) *event = publish(end, ticket);
+    report(command, end, enqueued);
+    if (out_of_order_ && !command.blocks) chain(command);
+    if (event != nullptr) flush(command.name);
+    return ticket;
+  }
+
+  void wait_for(const EventState& event);
+  void flush(std::string_view operation);
+  void finish();
+  /// Holds `object` until the queue has been drained and destroyed.
+  void keep_alive(std::shared_ptr<const void> object);
+
+  const Context& context() const noexcept { return context_; }
+  const std::shared_ptr<Timeline>& timeline() const noexcept { return timeline_; }
+  cl_command_queue native() const noexcept { return handle_.get(); }
+
+  /// See `zeroed_word` in device_commands.hpp, which makes it on first use.
+  RawView zeroed_word;
+  std::mutex zeroed_word_mutex;
+
+ private:
+  void admit(const Command& command);
+  void order(const Command& command);
+  bool make_room(const Command& command, int status, std::unique_lock<std::mutex>& lock);
+  std::uint64_t issue_ticket(const Command& command);
+  void report(const Command& command, const Handle<cl_event>& end,
+              Tracer::Clock::time_point enqueued);
+  Event publish(const Handle<cl_event>& end, std::uint64_t ticket) const;
+  void chain(const Command& command);
+  bool follows(const Ticket& ticket) const;
+  void follow_queue(const Ticket& ticket, std::string_view operation);
+  void follow(const Ticket& ticket, cl_event event);
+
+  const Context context_;
+  ContextState& shared_;
+  const Handle<cl_command_queue> handle_;
+  const std::shared_ptr<Timeline> timeline_;
+  bool profiled_ = false;
+  bool out_of_order_ = false;
+  std::optional<std::size_t> track_;
+
+  std::mutex mutex_;
+  bool unchained_ = false;        // the barrier behind the last command could not be enqueued
+  std::vector<Ticket> followed_;  // for each other queue, the last ticket that this one waits for
+  std::vector<std::shared_ptr<const void>> kept_;
+};
+
+}  // namespace clrt::detail
