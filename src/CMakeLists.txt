@@ -38,6 +38,5 @@ else()
 endif()
 
 if(CLRT_BUILD_TOOL)
-  add_subdirectory(io)
-  add_subdirectory(cli)
+  add_subdirectory(tool)
 endif()

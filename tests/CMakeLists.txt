@@ -15,7 +15,7 @@ target_link_libraries(clrt_test_support
 # A directory of tests becomes one program, unless it has a CMakeLists.txt of its own.
 set(suites runtime codegen primitives flow join aggregate linalg query arrow c_api faults embedding)
 if(CLRT_BUILD_TOOL)
-  list(APPEND suites io cli)
+  list(APPEND suites tool)
 endif()
 if(CLRT_BUILD_FUZZERS)
   list(APPEND suites fuzz)

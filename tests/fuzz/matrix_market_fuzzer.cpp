@@ -5,14 +5,14 @@
 #include <string>
 
 #include "fuzz/fuzzer.hpp"
-#include "io/file_error.hpp"
-#include "io/matrix_market.hpp"
+#include "tool/files/file_error.hpp"
+#include "tool/matrix_market/system.hpp"
 
 namespace clrt::test {
 namespace {
 
-void check_matrix(const io::TextFile& file) {
-  const io::SymmetricMatrix matrix = io::read_symmetric_matrix(file);
+void check_matrix(const tool::TextFile& file) {
+  const tool::SymmetricMatrix matrix = tool::read_symmetric_matrix(file);
   require(matrix.size <= 2 * file.text.size(), "a small file gives a small matrix");
   require(matrix.rows.size() == matrix.values.size(), "each value has a row");
   require(matrix.columns.size() == matrix.values.size(), "each value has a column");
@@ -33,9 +33,9 @@ void check_matrix(const io::TextFile& file) {
   }
 }
 
-void check_right_hand_side(const io::TextFile& file) {
+void check_right_hand_side(const tool::TextFile& file) {
   constexpr std::size_t size = 3;
-  const std::vector<double> values = io::read_right_hand_side(file, size);
+  const std::vector<double> values = tool::read_right_hand_side(file, size);
   require(values.size() == size, "a right-hand side has the size that was asked for");
   for (const double value : values) require(std::isfinite(value), "its values are finite");
 }
@@ -45,8 +45,8 @@ void check_right_hand_side(const io::TextFile& file) {
 void fuzz(std::string_view input) {
   for (const auto check : {check_matrix, check_right_hand_side}) {
     try {
-      check(io::decode_text("input", std::string{input}));
-    } catch (const io::FileError& error) {
+      check(tool::decode_text("input", std::string{input}));
+    } catch (const tool::FileError& error) {
       require(std::string_view{error.what()}.starts_with("input:"), "an error names its file");
     }
   }

@@ -1,0 +1,15 @@
+find_package(CLI11 2.1 CONFIG REQUIRED)
+
+# Reading and writing the tool's files. It needs no OpenCL, and is no part of libclrt.
+file(GLOB sources CONFIGURE_DEPENDS text/*.cpp files/*.cpp csv/*.cpp matrix_market/*.cpp)
+add_library(clrt_formats STATIC ${sources})
+clrt_target_defaults(clrt_formats)
+target_include_directories(clrt_formats PUBLIC ${PROJECT_SOURCE_DIR}/src)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp join/*.cpp solve/*.cpp)
+add_executable(clrt_tool ${sources})
+clrt_target_defaults(clrt_tool)
+set_target_properties(clrt_tool PROPERTIES OUTPUT_NAME clrt)
+set_source_files_properties(arguments.cpp PROPERTIES
+  COMPILE_DEFINITIONS CLRT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clrt_tool PRIVATE clrt::clrt clrt_formats CLI11::CLI11)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "tool/options.hpp"
+
+namespace clrt::tool {
+
+/// `clrt join`: the inner join of two CSV files.
+void run(const FileJoinOptions& options);
+
+}  // namespace clrt::tool

@@ -1,0 +1,66 @@
+// What the command line asks for, with no trace of the parser.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "clrt/join/matches.hpp"
+#include "clrt/linalg/conjugate_gradients.hpp"
+#include "tool/join/key_rules.hpp"
+
+namespace clrt::tool {
+
+struct DeviceOptions {
+  std::string selector;
+  std::string trace_file;
+};
+
+struct DevicesOptions {
+  std::string selector;
+};
+
+struct JoinInput {
+  std::string path;
+  std::vector<std::string> key_columns;
+};
+
+struct FileJoinOptions {
+  JoinInput left;
+  JoinInput right;
+  JoinKind kind = JoinKind::inner;
+  /// The keys were named once for both files, so the output holds them once.
+  bool shared_keys = false;
+  bool has_header = true;
+  std::optional<char> delimiter;
+  KeyRules key_rules;
+
+  std::string output = "-";
+  bool count_only = false;
+  bool escape_formulas = false;
+  bool stats = false;
+  DeviceOptions device;
+};
+
+/// The linear system of `clrt solve`, and how to solve it.
+struct SystemOptions {
+  std::string matrix;
+  /// By default, all ones.
+  std::optional<std::string> right_hand_side;
+
+  SolveOptions solver{.tolerance = 1e-8};
+
+  std::string output = "-";
+  std::optional<std::string> history;
+  DeviceOptions device;
+};
+
+/// The text of --help or --version.
+struct Information {
+  std::string text;
+};
+
+using Command = std::variant<Information, DevicesOptions, FileJoinOptions, SystemOptions>;
+
+}  // namespace clrt::tool

@@ -1,0 +1,22 @@
+// What `clrt solve` tells its user.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "clrt/linalg/conjugate_gradients.hpp"
+#include "clrt/runtime/device.hpp"
+#include "tool/matrix_market/system.hpp"
+
+namespace clrt::tool {
+
+std::string progress_text(std::uint64_t steps, double residual, double tolerance);
+
+std::string solve_report(const Device& device, const SymmetricMatrix& a, const SolveResult& result,
+                         std::span<const double> x);
+
+/// Why a solve did not converge, and what may help.
+std::string failure_text(const SolveResult& result, double tolerance);
+
+}  // namespace clrt::tool

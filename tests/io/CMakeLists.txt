@@ -1,5 +1,0 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(io_tests ${sources})
-clrt_target_defaults(io_tests)
-target_link_libraries(io_tests PRIVATE clrt_io GTest::gtest_main)
-add_test(NAME io COMMAND io_tests)

@@ -1,0 +1,87 @@
+#include "tool/tool_test.hpp"
+
+namespace clrt::test {
+namespace {
+
+using Usage = ToolTest;
+
+TEST_F(Usage, VersionAndHelpGoToStandardOutput) {
+  EXPECT_EQ(shell("clrt --version"), prints("clrt " CLRT_VERSION "\n"));
+  EXPECT_TRUE(contains(shell("clrt --help").out, "devices"));
+  const Outcome help = shell("clrt join --help");
+  EXPECT_EQ(help.status, 0);
+  EXPECT_TRUE(contains(help.out, "--left-on"));
+}
+
+TEST_F(Usage, AWrongCommandLineExitsWith2AndNamesTheFault) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"", "name a command"},
+      {"merge a b", "'merge' is not devices, join or solve"},
+      {"join a --on k", "RIGHT"},
+      {"join a b c --on k", "not expected"},
+      {"join a b", "name the keys"},
+      {"join a b --left-on k", "name the keys"},
+      {"join a b --on k --right-on k", "excludes"},
+      {"join a b --left-on j,k --right-on k", "--left-on names 2 columns, but --right-on names 1"},
+      {"join a b --on j,,k", "empty column name"},
+      {"join a b --on '\"k'", "misplaced quote"},
+      {"join a b --on k --no-header", "a number from 1, not 'k'"},
+      {"join a b --on 0 --no-header", "a number from 1, not '0'"},
+      {"join a b --on k --key-type date", "--key-type"},
+      {"join a b --on k --how outer", "--how takes inner, left, right, full, semi or anti"},
+      {"join a b --on k --delimiter ab", "--delimiter takes"},
+      {"join - - --on k", "only one"},
+      {"solve", "MATRIX"},
+      {"solve a --tol 0", "--tol takes"},
+      {"solve a --tol 1e8", "--tol takes"},
+      {"solve a --tol nan", "--tol takes"},
+      {"solve a --max-iter=-1", "--max-iter takes"},
+      {"solve a --max-iter 0", "--max-iter takes"},
+      {"solve - --rhs -", "only one"},
+      {"solve a --history ''", "--history needs a file name"},
+      {"solve a --history -", "the same place"},
+      {"solve a --history x -o ./x", "the same place"},
+  };
+  for (const auto& [arguments, fault] : cases) {
+    const Outcome outcome = shell("clrt " + arguments);
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_EQ(outcome.out, "") << arguments;
+    EXPECT_TRUE(contains(outcome.err, fault));
+  }
+}
+
+TEST_F(Usage, DevicesMarksTheChosenOne) {
+  const Outcome outcome = shell("clrt devices --device 0");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_TRUE(outcome.out.starts_with("* 0: ")) << outcome;
+}
+
+TEST_F(Usage, AnUnknownDeviceIsAFailureThatListsTheOthers) {
+  for (const char* command :
+       {"clrt join a b --on k --device abacus", "clrt --device abacus join a b --on k",
+        "CLRT_DEVICE=abacus clrt join a b --on k", "clrt devices --device abacus",
+        "clrt solve a --device abacus"}) {
+    const Outcome outcome = shell(command);
+    EXPECT_EQ(outcome.status, 1) << command;
+    EXPECT_TRUE(contains(outcome.err, "'abacus'"));
+    EXPECT_TRUE(contains(outcome.err, "0: "));
+  }
+}
+
+TEST_F(Usage, StatsGoToStandardError) {
+  const Outcome outcome = join("k\n1\n2\n2\n", "k\n2\n3\n", "--on k --stats");
+  EXPECT_EQ(outcome.out, "k\n2\n2\n");
+  for (const char* part : {"device: ", "3 left, 2 right, 2 joined\n", "time: ", "rows/s"}) {
+    EXPECT_TRUE(contains(outcome.err, part));
+  }
+}
+
+TEST_F(Usage, TraceWritesAFileAndSaysWhere) {
+  const Outcome outcome = join("k\n1\n", "k\n1\n", "--on k --count --trace t.json");
+  EXPECT_EQ(outcome.out, "1\n");
+  EXPECT_TRUE(contains(outcome.err, "t.json\n"));
+  EXPECT_TRUE(contains(files.read("t.json"), "\"dur\""));
+}
+
+}  // namespace
+}  // namespace clrt::test
