@@ -1,6 +1,6 @@
 # Script: writes every .cl file under ROOT into the C++ file OUTPUT, which defines embedded_source().
 file(GLOB_RECURSE names RELATIVE ${ROOT} ${ROOT}/*.cl)
-set(code "#include \"runtime/source.hpp\"\n\n")
+set(code "#include \"runtime/program/source.hpp\"\n\n")
 string(APPEND code "std::string_view clrt::detail::embedded_source(std::string_view name) {\n")
 foreach(name IN LISTS names)
   file(READ ${ROOT}/${name} text)
