@@ -13,6 +13,7 @@
 #include "runtime/context/profile.hpp"
 #include "runtime/memory/pool.hpp"
 #include "runtime/memory/shared_memory.hpp"
+#include "runtime/queue/ledger.hpp"
 #include "runtime/queue/restrictions.hpp"
 #include "runtime/trace/tally.hpp"
 #include "runtime/trace/tracer.hpp"
@@ -57,6 +58,8 @@ class ContextState {
   const Handle<cl_context> handle;
   Tally tally;
   Restrictions restrictions;
+  Ledger ledger;
+  std::atomic<std::size_t> queues = 0;
   Pool device_pool;
   Pool pinned_pool;
   SharedMemory shared_memory;

@@ -30,7 +30,7 @@ struct Command {
   std::string_view name;
   std::size_t bytes = 0;
   std::span<const Use> uses;
-  bool blocks = false;              // its OpenCL call returns only when it has ended
+  bool blocks = false;              // it is a transfer whose OpenCL call is blocking
   const StepGuard* step = nullptr;  // the step of a loop that it belongs to
 };
 

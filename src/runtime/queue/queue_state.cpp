@@ -31,9 +31,11 @@ QueueState::QueueState(const Context& context, Handle<cl_command_queue> handle)
   out_of_order_ = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
   if (shared_.device.type == DeviceType::cpu) watch_at_exit(timeline_);
   if (shared_.tracer) track_ = shared_.tracer->open_track(profiled_);
+  ++shared_.queues;
 }
 
 QueueState::~QueueState() {
+  --shared_.queues;
   if (shared_.forked()) return;
   timeline_->drain();
   if (track_) shared_.tracer->close_track(*track_);
@@ -46,21 +48,26 @@ void QueueState::admit(const Command& command) {
     if (Internals::pointer(use.allocation->context()).get() != &shared_) {
       throw InvalidArgument(command.name, "a buffer belongs to another context than the queue");
     }
-    if (use.access == Access::write && use.allocation->mappings != 0) {
-      throw InvalidArgument(command.name, "it would write to a buffer that has a live Mapping");
-    }
     if (use.access == Access::write && use.allocation->block().borrowed) {
       throw InvalidArgument(command.name, "it would write to a borrowed array");
     }
   }
 }
 
-void QueueState::order(const Command& command) {
-  if (unchained_) chain(command);
-  std::vector<Ticket> conflicts;
+/// Another queue could wait for an upload's ticket only by waiting for all that follows it here.
+/// So where there are others, the host sees the upload end instead.
+bool QueueState::awaits_upload(const Command& command) const noexcept {
+  return command.kind == CommandKind::upload && (out_of_order_ || shared_.queues > 1);
+}
+
+void QueueState::order(const Command& command, const std::vector<Ticket>& conflicts) {
+  // A mapping that this does not see yet is enqueued later, and so waits for the write.
   for (const Use& use : command.uses) {
-    use.allocation->block().history.conflicts(use.access, timeline_.get(), conflicts);
+    if (use.access == Access::write && use.allocation->mappings != 0) {
+      throw InvalidArgument(command.name, "it would write to a buffer that has a live Mapping");
+    }
   }
+  if (unchained_) chain(command.name);
   for (const Ticket& conflict : conflicts) follow_queue(conflict, command.name);
 }
 
@@ -86,18 +93,9 @@ bool QueueState::make_room(const Command& command, int status, std::unique_lock<
   return true;
 }
 
-std::uint64_t QueueState::issue_ticket(const Command& command) {
-  const std::uint64_t ticket = timeline_->submitted + 1;
-  timeline_->submitted.store(ticket, std::memory_order_release);  // the lock admits one writer
-  for (const Use& use : command.uses)
-    use.allocation->block().history.record(use.access, timeline_, ticket);
-  return ticket;
-}
-
 /// On an out-of-order queue, makes all later commands wait for this one.
-void QueueState::chain(const Command& command) {
-  unchained_ = true;
-  shared_.check(clEnqueueBarrierWithWaitList(native(), 0, nullptr, nullptr), command.name);
+void QueueState::chain(std::string_view operation) {
+  shared_.check(clEnqueueBarrierWithWaitList(native(), 0, nullptr, nullptr), operation);
   unchained_ = false;
 }
 
@@ -132,8 +130,14 @@ bool QueueState::follows(const Ticket& ticket) const {
 }
 
 void QueueState::follow(const Ticket& ticket, cl_event event) {
-  shared_.check(clEnqueueBarrierWithWaitList(native(), 1, &event, nullptr),
-                "wait for another queue");
+  constexpr std::string_view operation = "wait for another queue";
+  if (out_of_order_) {
+    // On PoCL a barrier with a wait list would lift the barrier before it.
+    shared_.check(clEnqueueMarkerWithWaitList(native(), 1, &event, nullptr), operation);
+    chain(operation);
+  } else {
+    shared_.check(clEnqueueBarrierWithWaitList(native(), 1, &event, nullptr), operation);
+  }
   shared_.tally.add(&Counters::queue_waits);
   std::erase_if(followed_, [&](const Ticket& followed) {
     return followed.timeline == ticket.timeline || !followed.pending();

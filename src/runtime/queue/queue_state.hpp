@@ -35,14 +35,16 @@ class QueueState {
   template <class Enqueue>
   std::uint64_t submit(const Command& command, const Enqueue& enqueue, Event* event = nullptr) {
     admit(command);
+    Ledger::Entry entry{shared_.ledger, command.uses, *timeline_, !out_of_order_};
     std::unique_lock lock{mutex_, std::defer_lock};
     std::uint64_t earlier = 0;
     Tracer::Clock::time_point enqueued;
     cl_event native_event = nullptr;
-    const bool needs_event = event != nullptr || (track_ && profiled_);
+    const bool awaited = command.blocks && awaits_upload(command);
+    const bool needs_event = event != nullptr || awaited || (track_ && profiled_);
     const auto attempt = [&] {
       lock.lock();
-      order(command);
+      order(command, entry.conflicts());
       earlier = timeline_->submitted;
       if (command.blocks) lock.unlock();  // other threads go on while this one waits
       if (track_) enqueued = Tracer::Clock::now();
@@ -53,12 +55,22 @@ class QueueState {
     shared_.check(status, command.name);
     const Handle<cl_event> end = own(native_event);
 
-    // Nothing can have to wait for a command that has ended, so that one needs no ticket.
-    if (command.blocks) timeline_->complete(earlier);
-    const std::uint64_t ticket = command.blocks ? earlier : issue_ticket(command);
+    // A blocking read has ended when it returns. A blocking write need only have copied its source.
+    const bool ended = command.blocks && (command.kind == CommandKind::download ||
+                                          (awaited && wait_quietly(end.get())));
+    if (ended) {  // nothing can have to wait for it, so it needs no ticket
+      timeline_->complete(earlier);
+      report(command, end, enqueued);
+      return earlier;
+    }
+    if (!lock) lock.lock();
+    const std::uint64_t ticket = timeline_->submitted + 1;
+    timeline_->submitted.store(ticket, std::memory_order_release);  // the lock admits one writer
+    entry.record(timeline_, ticket);
+    unchained_ = out_of_order_;
     if (event != nullptr) *event = publish(end, ticket);
     report(command, end, enqueued);
-    if (out_of_order_ && !command.blocks) chain(command);
+    if (unchained_) chain(command.name);
     if (event != nullptr) flush(command.name);
     return ticket;
   }
@@ -79,13 +91,13 @@ class QueueState {
 
  private:
   void admit(const Command& command);
-  void order(const Command& command);
+  bool awaits_upload(const Command& command) const noexcept;
+  void order(const Command& command, const std::vector<Ticket>& conflicts);
   bool make_room(const Command& command, int status, std::unique_lock<std::mutex>& lock);
-  std::uint64_t issue_ticket(const Command& command);
   void report(const Command& command, const Handle<cl_event>& end,
               Tracer::Clock::time_point enqueued);
   Event publish(const Handle<cl_event>& end, std::uint64_t ticket) const;
-  void chain(const Command& command);
+  void chain(std::string_view operation);
   bool follows(const Ticket& ticket) const;
   void follow_queue(const Ticket& ticket, std::string_view operation);
   void follow(const Ticket& ticket, cl_event event);
@@ -99,7 +111,7 @@ class QueueState {
   std::optional<std::size_t> track_;
 
   std::mutex mutex_;
-  bool unchained_ = false;        // the barrier behind the last command could not be enqueued
+  bool unchained_ = false;        // the last command still lacks the barrier behind it
   std::vector<Ticket> followed_;  // for each other queue, the last ticket that this one waits for
   std::vector<std::shared_ptr<const void>> kept_;
 };

@@ -10,6 +10,8 @@ bool is_running(cl_event event) noexcept {
   return status > CL_COMPLETE;
 }
 
+bool wait_quietly(cl_event event) noexcept { return clWaitForEvents(1, &event) == CL_SUCCESS; }
+
 void Timeline::complete(std::uint64_t ticket) noexcept {
   std::uint64_t known = completed;
   while (known < ticket && !completed.compare_exchange_weak(known, ticket)) {
@@ -27,8 +29,6 @@ void Timeline::drain() noexcept {
 }
 
 void History::conflicts(Access access, const Timeline* own, std::vector<Ticket>& found) const {
-  if (own != nullptr && only_ == own) return;
-  const std::scoped_lock lock{mutex_};
   const auto consider = [&](const Ticket& ticket) {
     if (ticket.timeline.get() != own && ticket.pending()) found.push_back(ticket);
   };
@@ -40,15 +40,12 @@ void History::conflicts(Access access, const Timeline* own, std::vector<Ticket>&
 
 void History::record(Access access, const std::shared_ptr<Timeline>& timeline,
                      std::uint64_t number) {
-  const std::scoped_lock lock{mutex_};
   if (access == Access::write) {
     writer_.timeline = timeline;
     writer_.number = number;
     readers_.clear();
-    only_.store(timeline.get(), std::memory_order_release);
     return;
   }
-  if (only_ != timeline.get()) only_.store(nullptr, std::memory_order_release);
   for (Ticket& reader : readers_) {
     if (reader.timeline == timeline) {
       reader.number = number;

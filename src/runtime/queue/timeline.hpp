@@ -8,17 +8,17 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "runtime/base/handle.hpp"
-#include "runtime/base/spin_lock.hpp"
 #include "runtime/queue/command.hpp"
 
 namespace clrt::detail {
 
 /// False also if the command has failed, or the driver cannot say.
 bool is_running(cl_event event) noexcept;
+/// Blocks, and returns whether the command is known to have ended well.
+bool wait_quietly(cl_event event) noexcept;
 
 struct Timeline {
   explicit Timeline(const Handle<cl_command_queue>& handle) : queue(handle) {}
@@ -41,6 +41,7 @@ struct Ticket {
   bool pending() const noexcept { return timeline && timeline->completed < number; }
 };
 
+/// While its buffer has a view, only the context's Ledger may touch it.
 class History {
  public:
   /// Appends the pending tickets, of timelines other than `own`, that an access must follow.
@@ -48,10 +49,6 @@ class History {
   void record(Access access, const std::shared_ptr<Timeline>& timeline, std::uint64_t number);
 
  private:
-  /// The timeline of all the tickets, if they share one. Its commands need not take the lock to
-  /// learn that nothing conflicts.
-  std::atomic<const Timeline*> only_ = nullptr;
-  mutable SpinLock mutex_;
   Ticket writer_;
   std::vector<Ticket> readers_;  // at most one a timeline
 };
