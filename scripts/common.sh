@@ -17,6 +17,8 @@ provided() {
     opencl-clhpp-headers) has_header CL/opencl.hpp ;;
     pocl-opencl-icd) has_driver ;;
     libcli11-dev) has_header CLI/CLI.hpp ;;
+    libicu-dev) has_header unicode/ucsdet.h ;;
+    zlib1g-dev) has_header zlib.h ;;
     libgtest-dev) has_header gtest/gtest.h ;;
     libgmock-dev) has_header gmock/gmock.h ;;
     libbenchmark-dev) has_header benchmark/benchmark.h ;;
@@ -47,7 +49,7 @@ need() {
 
 need_to_build() {
   need g++ make cmake ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libcli11-dev \
-    libgtest-dev libgmock-dev libbenchmark-dev
+    libicu-dev zlib1g-dev libgtest-dev libgmock-dev libbenchmark-dev
 }
 
 fail() {

@@ -9,7 +9,6 @@
 #include "tool/files/file_error.hpp"
 #include "tool/text/number.hpp"
 #include "tool/text/text.hpp"
-#include "tool/text/utf8.hpp"
 
 namespace clrt::tool {
 namespace {

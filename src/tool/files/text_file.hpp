@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <optional>
 #include <string>
-#include <string_view>
 
 namespace clrt::tool {
 
@@ -18,10 +17,7 @@ struct TextFile {
 /// Reads and decodes a file, or standard input for "-". Throws FileError.
 TextFile read_text_file(const std::string& path);
 
-/// Decodes UTF-8 or UTF-16. Throws FileError for broken UTF-16 and for well-known binary formats.
-TextFile decode_text(std::string name, std::string bytes);
-
-/// LF, CRLF and CR each count once.
-std::size_t count_line_ends(std::string_view text);
+/// Unpacks gzip, and decodes. Throws FileError if either fails, and for well-known binary formats.
+TextFile decode_text(const std::string& name, std::string bytes);
 
 }  // namespace clrt::tool

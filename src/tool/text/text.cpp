@@ -1,30 +1,115 @@
 #include "tool/text/text.hpp"
 
-#include <locale>
-#include <stdexcept>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
 
-#include "tool/text/utf8.hpp"
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+#include <utility>
 
 namespace clrt::tool {
 namespace {
 
-/// The system's Unicode case tables, whatever the user's locale. Without them, ASCII's.
-std::locale unicode_locale() {
-  try {
-    return std::locale{"C.UTF-8"};
-  } catch (const std::runtime_error&) {
-    return std::locale::classic();
-  }
+/// A code point and its bytes. Bytes that are not UTF-8 have a negative code.
+struct Character {
+  UChar32 code;
+  std::string_view bytes;
+};
+
+Character take_character(std::string_view& text) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  std::size_t size = 0;
+  UChar32 code = 0;
+  U8_NEXT(bytes, size, text.size(), code);
+  const Character character{code, {text.data(), size}};
+  text.remove_prefix(size);
+  return character;
 }
 
-char32_t fold_letter(char32_t letter) {
-  static const std::locale locale = unicode_locale();
-  static const auto& letters = std::use_facet<std::ctype<wchar_t>>(locale);
-  // The way through upper case unites letters that share a capital, such as the two small sigmas.
-  return static_cast<char32_t>(letters.tolower(letters.toupper(static_cast<wchar_t>(letter))));
+void append(std::string& text, UChar32 code) {
+  std::array<std::uint8_t, U8_MAX_LENGTH> bytes{};
+  std::size_t size = 0;
+  U8_APPEND_UNSAFE(bytes, size, code);
+  text.append(reinterpret_cast<const char*>(bytes.data()), size);
+}
+
+bool is_invisible(UChar32 code) {
+  return u_hasBinaryProperty(code, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) != 0;
+}
+
+/// Takes back what a word processor does to typed text.
+std::string as_typed(std::string_view text) {
+  std::string typed;
+  while (!text.empty()) {
+    const auto [code, bytes] = take_character(text);
+    if (code == U'‘' || code == U'’') {
+      typed += '\'';
+    } else if (code == U'“' || code == U'”') {
+      typed += '"';
+    } else if (u_hasBinaryProperty(code, UCHAR_DASH) != 0) {
+      typed += '-';
+    } else if (u_isUWhiteSpace(code) != 0) {
+      typed += ' ';
+    } else if (!is_invisible(code)) {
+      typed += bytes;
+    }
+  }
+  return typed;
+}
+
+/// Text that is too long for ICU stays as it is.
+std::string to_nfkc(std::string text) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* nfkc = icu::Normalizer2::getNFKCInstance(status);
+  if (U_FAILURE(status)) throw std::runtime_error("ICU's data files are missing; install it again");
+  if (!std::in_range<std::int32_t>(text.size())) return text;
+  std::string normal;
+  icu::StringByteSink<std::string> sink{&normal};
+  nfkc->normalizeUTF8(0, text, sink, nullptr, status);
+  return normal;
+}
+
+std::string hexadecimal(std::uint32_t value, int digits) {
+  std::string text;
+  while (digits-- > 0) text += "0123456789abcdef"[value >> 4 * digits & 0xF];
+  return text;
+}
+
+/// A character that would not show, or would pass for a space, is spelled out as in C.
+std::string visible(const Character& character) {
+  const auto [code, bytes] = character;
+  if (code == '\t') return "\\t";
+  if (code < ' ' || code == 0x7F) {
+    std::string escapes;
+    for (const unsigned char byte : bytes) escapes += "\\x" + hexadecimal(byte, 2);
+    return escapes;
+  }
+  if (code == ' ' || (u_isgraph(code) != 0 && !is_invisible(code))) return std::string{bytes};
+  return code <= 0xFFFF ? "\\u" + hexadecimal(code, 4) : "\\U" + hexadecimal(code, 8);
 }
 
 }  // namespace
+
+std::optional<std::size_t> find_malformed_utf8(std::string_view text) {
+  for (std::string_view rest = text; !rest.empty();) {
+    const Character character = take_character(rest);
+    if (character.code < 0) return character.bytes.data() - text.data();
+  }
+  return std::nullopt;
+}
+
+std::size_t count_line_ends(std::string_view text) {
+  std::size_t count = 0;
+  char previous = '\0';
+  for (const char byte : text) {
+    if (byte == '\r' || (byte == '\n' && previous != '\r')) ++count;
+    previous = byte;
+  }
+  return count;
+}
 
 std::string_view trim(std::string_view text) {
   while (!text.empty()) {
@@ -43,37 +128,31 @@ std::string_view trim(std::string_view text) {
 
 std::string fold_case(std::string_view text) {
   std::string folded;
-  folded.reserve(text.size());
   while (!text.empty()) {
-    const char byte = text.front();
-    const auto letter = is_ascii(byte) ? std::nullopt : first_code_point(text);
-    if (letter) {
-      append_utf8(folded, fold_letter(letter->value));
+    const auto [code, bytes] = take_character(text);
+    if (code < 0) {
+      folded += bytes;
     } else {
-      folded += byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+      // Unlike u_foldCase, the way through upper case also unites the Turkish İ and ı with i.
+      append(folded, u_tolower(u_toupper(code)));
     }
-    text.remove_prefix(letter ? letter->bytes : 1);
   }
   return folded;
 }
 
+std::string normalize(std::string_view text) {
+  std::string normal =
+      std::ranges::all_of(text, is_ascii) ? std::string{text} : to_nfkc(as_typed(text));
+  std::ranges::replace_if(normal, is_space, ' ');
+  const auto both_spaces = [](char one, char other) { return one == ' ' && other == ' '; };
+  normal.erase(std::unique(normal.begin(), normal.end(), both_spaces), normal.end());
+  return normal;
+}
+
 std::string quote(std::string_view text) {
   constexpr std::size_t longest = 60;
-  constexpr std::string_view hex = "0123456789abcdef";
   std::string quoted = "'";
-  while (!text.empty() && quoted.size() <= longest) {
-    const auto letter = first_code_point(text);
-    const bool printable = letter && letter->value >= ' ' && letter->value != 0x7F;
-    const auto byte = static_cast<unsigned char>(text.front());
-    if (printable) {
-      quoted += text.substr(0, letter->bytes);
-    } else if (byte == '\t') {
-      quoted += "\\t";
-    } else {
-      quoted += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
-    }
-    text.remove_prefix(printable ? letter->bytes : 1);
-  }
+  while (!text.empty() && quoted.size() <= longest) quoted += visible(take_character(text));
   return quoted + (text.empty() ? "'" : "...'");
 }
 

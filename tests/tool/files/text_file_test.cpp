@@ -33,16 +33,45 @@ TEST(TextFile, DecodesEveryMarkedAndUnmarkedForm) {
   }
 }
 
-TEST(TextFile, NulPaddingIsNotTakenForUtf16) {
-  const std::string padded = "id\n1" + std::string(40, '\0');
-  EXPECT_EQ(decode_text("f", padded).text, padded);
+TEST(TextFile, AHeaderInAnotherScriptDoesNotHideUnmarkedUtf16) {
+  const std::u16string wide =
+      u"идентификаторзаказа\t上一个\r\n1000001\t2000002\r\n1000003\t2000004\r\n";
+  const std::string narrow =
+      "идентификаторзаказа\t上一个\r\n1000001\t2000002\r\n1000003\t2000004\r\n";
+  for (const bool big_endian : {false, true}) {
+    EXPECT_EQ(decode_text("f", utf16(wide, big_endian)).text, narrow);
+    EXPECT_EQ(decode_text("f", utf16(u"1\n2\n3\n4\n5\n", big_endian)).text, "1\n2\n3\n4\n5\n");
+  }
+}
+
+TEST(TextFile, DecodesMarkedUtf32) {
+  EXPECT_EQ(decode_text("f", {"\xFF\xFE\0\0\xE9\0\0\0", 8}).text, "é");
+  EXPECT_EQ(decode_text("f", {"\0\0\xFE\xFF\0\0\0\xE9", 8}).text, "é");
+}
+
+TEST(TextFile, CharactersMayStraddleTheBlocksOfALongFile) {
+  std::u16string wide = u"\uFEFF";
+  std::string narrow;
+  for (int i = 0; i < 50'000; ++i) {
+    wide += u"€😀";
+    narrow += "€😀";
+  }
+  EXPECT_TRUE(decode_text("f", utf16(wide, false)).text == narrow);
+}
+
+TEST(TextFile, OtherTextIsNotTakenForAWideEncoding) {
+  using namespace std::string_literals;
+  for (const std::string& text :
+       {"id\n1" + std::string(40, '\0'), "id,v\n1,\0\n2,\0\n"s, "+/v8,a\n"s}) {
+    EXPECT_EQ(decode_text("f", text).text, text);
+  }
 }
 
 TEST(TextFile, BrokenUtf16NamesItsLine) {
-  const std::string expected = "f:2: the UTF-16 text has half a character";
-  EXPECT_EQ(decode_error(utf16(u"\uFEFFa\r\nb", false) + "c"), expected);
-  EXPECT_EQ(decode_error(utf16(u"\uFEFFa\n\xD800z", false)), expected);
-  EXPECT_EQ(decode_error(utf16(u"\uFEFFa\n\xDC00\xDC00", true)), expected);
+  const std::string cause = " text has a broken character; save or copy the file again";
+  EXPECT_EQ(decode_error(utf16(u"\uFEFFa\r\nb", false) + "c"), "f:2: the UTF-16LE" + cause);
+  EXPECT_EQ(decode_error(utf16(u"\uFEFFa\n\xD800z", false)), "f:2: the UTF-16LE" + cause);
+  EXPECT_EQ(decode_error(utf16(u"\uFEFFa\n\xDC00\xDC00", true)), "f:2: the UTF-16BE" + cause);
 }
 
 TEST(TextFile, OtherBytesAreKeptAndTheirLineIsNoted) {
@@ -53,8 +82,10 @@ TEST(TextFile, OtherBytesAreKeptAndTheirLineIsNoted) {
 }
 
 TEST(TextFile, BinaryFormatsAreNamed) {
-  EXPECT_EQ(decode_error("\x1F\x8B\x08"), "f: is compressed with gzip; unpack it first");
-  EXPECT_EQ(decode_error({"\xFF\xFE\0\0", 4}), "f: is UTF-32; save it as UTF-8");
+  EXPECT_EQ(decode_error("\x28\xB5\x2F\xFD"), "f: is compressed with zstd; unpack it first");
+  EXPECT_EQ(decode_error(std::string(257, 'x') + "ustar" + '\0'),
+            "f: is a tar archive; unpack it, and name the file that it holds");
+  EXPECT_EQ(decode_error(std::string(256, 'x') + "mustard"), "(no error)");
 }
 
 TEST(TextFile, ReadsFilesOfAnyLength) {

@@ -75,7 +75,7 @@ TEST(MatrixMarket, APatternHoldsOnes) {
 TEST(MatrixMarket, AWrongBannerIsNamed) {
   expect_faults({
       {"", "a: is empty"},
-      {"\x1F\x8B\x08", "a: is compressed with gzip"},
+      {"\x1F\x8B\x08", "a: the gzip data is cut off"},
       {"% note\n1 1 1\n1 1 1\n", "a:2: expected a Matrix Market banner"},
       {banner("coordinate real"), "a:1: expected four words such as"},
       {banner("coordinate complex hermitian"), "a:1: the matrix is complex"},

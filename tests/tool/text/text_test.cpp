@@ -6,7 +6,6 @@
 #include <random>
 
 #include "tool/text/number.hpp"
-#include "tool/text/utf8.hpp"
 
 namespace clrt::tool {
 namespace {
@@ -22,24 +21,26 @@ TEST(Text, FoldCaseKnowsMoreThanAscii) {
   EXPECT_EQ(fold_case("AbZ_9@["), "abz_9@[");
   EXPECT_EQ(fold_case("ÉCOLE Дом"), "école дом");
   EXPECT_EQ(fold_case("ΟΔΟΣ"), fold_case("οδος"));
+  EXPECT_EQ(fold_case("İSTANBUL ısı ẞ"), "istanbul isi ß");
   EXPECT_EQ(fold_case("\xC9X"), "\xC9x");
 }
 
 TEST(Text, QuoteIsSafeForATerminal) {
   EXPECT_EQ(quote("é\t\x1B\xFF"), "'é\\t\\x1b\\xff'");
+  EXPECT_EQ(quote("a b\u00A0c\u200B\xE2\x82"), "'a b\\u00a0c\\u200b\\xe2\\x82'");
   EXPECT_EQ(quote(std::string(1000, 'x')), "'" + std::string(60, 'x') + "...'");
 }
 
-TEST(Utf8, EveryCodePointSurvivesARoundTrip) {
-  for (char32_t value = 0; value <= 0x10FFFF; ++value) {
-    std::string text;
-    append_utf8(text, value);
-    const auto decoded = first_code_point(text);
-    ASSERT_TRUE(is_surrogate(value) ? !decoded : decoded && decoded->value == value) << +value;
+TEST(Text, NormalizeUnitesWhatLooksAlike) {
+  for (const char* text : {"Ann\u00A0Lee", "Ann  Lee", "Ann\tLee", "Ann\u202F Lee", "A\u200Bnn Lee",
+                           "\uFEFFAnn Lee", "Ａnn\u3000Lee"}) {
+    EXPECT_EQ(normalize(text), "Ann Lee") << quote(text);
   }
+  EXPECT_EQ(normalize("Zoe\u0308 O’Neil–“ﬁ”"), "Zo\u00EB O'Neil-\"fi\"");
+  EXPECT_EQ(normalize(" caf\xE9  \xE2\x82"), " caf\xE9 \xE2\x82");
 }
 
-TEST(Utf8, FindsTheFirstMalformedByte) {
+TEST(Text, FindsTheFirstMalformedByte) {
   EXPECT_EQ(find_malformed_utf8("aé€😀"), std::nullopt);
   for (const char* bad : {"é\x80", "é\xC3", "é\xC3x", "é\xC0\x80", "é\xF4\x90\x80\x80", "é\xFF"}) {
     EXPECT_EQ(find_malformed_utf8(bad), 2U) << quote(bad);
