@@ -1,3 +1,4 @@
+#include <fstream>
 #include <regex>
 
 #include "runtime/program/source.hpp"
@@ -68,6 +69,46 @@ TEST_F(DeviceTest, BuildOptionsStayText) {
   EXPECT_THROW(BuildOptions{}.flag("-w -DN=9"), InvalidArgument);
   EXPECT_THROW((Program{context, "kernel void f() {}", BuildOptions{}.flag("-no-such")}),
                BuildError);
+}
+
+TEST_F(DeviceTest, SourceBuildsAsEditorsSaveIt) {
+  using namespace std::string_literals;
+  const std::string mark = "\xef\xbb\xbf";
+  const Buffer<unsigned> out{queue, 1};
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    const std::string source = mark + "#include <clrt/join/lookup.cl>" + end + mark +
+                               "#define N \\" + end + "  CLRT_NO_ROW  // größte" + end +
+                               "kernel void f(global uint* out) { *out = N; }\0"s;
+    fill(queue, out, 0);
+    Program{context, source}.kernel("f")(queue, 1, out);
+    EXPECT_EQ(download(queue, out).front(), no_row);
+    EXPECT_THAT(error_of<BuildError>([&] { Program(context, mark + end + end + "wrong"); }),
+                mentions("source:3:"));
+  }
+  for (const std::string& wide : {"\xff\xfek\0e\0"s, "\xfe\xff\0k\0e"s, "k\0e\0"s}) {
+    EXPECT_THAT(error_of<InvalidArgument>([&] { Program(context, wide); }), mentions("UTF-16"));
+  }
+}
+
+TEST_F(DeviceTest, AnIncludeFolderMayHaveAnyName) {
+  const TemporaryDirectory directory;
+  const Buffer<int> out{queue, 1};
+  const auto build = [&](const std::string& name, const std::string& header) {
+    std::filesystem::create_directory(directory / name);
+    std::ofstream{directory / name + "/n.h"} << "\xef\xbb\xbf" << header;
+    return Program{context, "#include \"n.h\"\nkernel void f(global int* out) { *out = N; }",
+                   BuildOptions{}.flag("-I" + directory / name)};
+  };
+  int number = 0;
+  for (const std::string name : {"plain", "my  kernels", "Zoë's \"best\"", "a -DN=9"}) {
+    build(name, "#define N " + std::to_string(++number)).kernel("f")(queue, 1, out);
+    EXPECT_EQ(download(queue, out).front(), number) << name;
+  }
+  EXPECT_THAT(error_of<BuildError>([&] { build("bad one", "\n#error wrong"); }),
+              mentions("/bad one/n.h:2:"));
+  EXPECT_THAT(
+      error_of<InvalidArgument>([&] { Program(context, "", BuildOptions{}.flag("-I /no such")); }),
+      mentions("include folder '/no such'"));
 }
 
 }  // namespace

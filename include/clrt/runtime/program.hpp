@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "clrt/runtime/context.hpp"
 #include "clrt/runtime/kernel.hpp"
@@ -17,7 +18,7 @@ struct ProgramState;
 
 struct RawBuildOptions {
   std::string macros;  // lines of #define
-  std::string flags;   // each after a space
+  std::vector<std::string> flags;
 };
 
 }  // namespace detail
@@ -33,7 +34,7 @@ class BuildOptions {
     return define(name, std::to_string(value));
   }
 
-  /// Adds one flag, such as "-cl-mad-enable".
+  /// Adds one flag, such as "-cl-mad-enable". In "-Imy folder", all after -I is the path.
   BuildOptions& flag(std::string_view text);
 
  private:

@@ -1,8 +1,7 @@
-#include <algorithm>
-
 #include "clrt/runtime/error.hpp"
 #include "clrt/runtime/program.hpp"
 #include "runtime/base/text.hpp"
+#include "runtime/program/command_line.hpp"
 
 namespace clrt {
 namespace {
@@ -37,14 +36,13 @@ BuildOptions& BuildOptions::define(std::string_view name, std::string_view text)
 }
 
 BuildOptions& BuildOptions::flag(std::string_view text) {
-  const auto splits = [](unsigned char c) { return c <= ' ' || c == '"' || c == '\''; };
-  if (!text.starts_with('-') || std::ranges::any_of(text, splits)) {
+  if (!text.starts_with("-I") && !(text.starts_with('-') && detail::is_plain_word(text))) {
     throw InvalidArgument("add a build flag",
                           detail::concat("'", text,
                                          "' is not one word that starts with '-'; "
                                          "use define() for a macro"));
   }
-  raw_.flags.append(" ").append(text);
+  raw_.flags.emplace_back(text);
   return *this;
 }
 

@@ -4,7 +4,9 @@
 #include "runtime/base/text.hpp"
 #include "runtime/context/context_state.hpp"
 #include "runtime/launch/kernel_state.hpp"
+#include "runtime/program/command_line.hpp"
 #include "runtime/program/compile.hpp"
+#include "runtime/program/encoding.hpp"
 #include "runtime/program/guard_check.hpp"
 #include "runtime/program/source.hpp"
 
@@ -25,9 +27,10 @@ struct detail::ProgramState {
 };
 
 Program::Program(const Context& context, std::string_view source, const BuildOptions& options) {
-  detail::check_includes(source, building);
-  detail::check_guards(source);
-  *this = detail::compile(context, source, options);
+  const std::string plain = detail::plain_source(source, building);
+  detail::check_includes(plain, building);
+  detail::check_guards(plain);
+  *this = detail::compile(context, plain, options);
 }
 
 Program detail::compile(const Context& context, std::string_view source,
@@ -44,14 +47,14 @@ Program detail::compile(const Context& context, std::string_view source,
   shared.check(status, building);
 
   shared.tally.add(&Counters::compiles);
-  const std::string flags = "-cl-kernel-arg-info" + raw_of(options).flags;
-  status = clBuildProgram(handle.get(), 1, &shared.device.native, flags.c_str(), nullptr, nullptr);
+  const CommandLine flags{raw_of(options).flags};
+  status = clBuildProgram(handle.get(), 1, &shared.device.native, flags.text(), nullptr, nullptr);
   const Unowned<cl::Program> program{handle.get()};
   if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS ||
       status == CL_INVALID_BINARY) {
     const Unowned<cl::Device> device{shared.device.native};
     const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
-    throw BuildError(building, relocate_messages(log, text), status);
+    throw BuildError(building, flags.rename_folders(relocate_messages(log, text)), status);
   }
   shared.check(status, building);
 
