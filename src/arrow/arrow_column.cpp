@@ -123,7 +123,7 @@ HostColumn ArrowColumn::host() const {
   }
   const std::scoped_lock lock{state.flat_mutex};
   if (!state.flat) state.flat = detail::flatten(chunks, chunks.type);
-  return state.flat->host;
+  return detail::Internals::attach(state.flat->host, state_);
 }
 
 }  // namespace clrt

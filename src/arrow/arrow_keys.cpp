@@ -112,7 +112,7 @@ ArrowKeys::ArrowKeys(const std::vector<ArrowColumn>& columns, const ArrowKeyType
 HostKeys ArrowKeys::host() const {
   std::vector<HostColumn> columns;
   for (const detail::FlatColumn& column : detail::state_of(*this).columns) {
-    columns.push_back(column.host);
+    columns.push_back(detail::Internals::attach(column.host, state_));
   }
   return HostKeys(std::move(columns));
 }

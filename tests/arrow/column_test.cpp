@@ -37,6 +37,24 @@ TEST(ArrowImport, KeepsATableUntilItsLastFieldIsGone) {
   EXPECT_EQ(producer.outstanding, 0);
 }
 
+TEST_F(DeviceTest, ABorrowedFieldOutlivesItsTemporaryColumn) {
+  Producer producer;
+  {
+    // Two chunks are converted into memory that only the field owns.
+    const auto field = [&] {
+      return producer.chunked({sample_table(), sample_table()}).field("id");
+    };
+    const Column column = borrow(queue, field().host().slice(1, 2));
+    const Keys keys =
+        borrow(queue, ArrowKeys{{field()}, ArrowKeyTypes::of_table({field()})}.host());
+    EXPECT_EQ(producer.outstanding != 0, context.device().shares_host_memory);
+    EXPECT_EQ(download(queue, column.values<int>()), (std::vector{3, 4}));
+    EXPECT_EQ(download(queue, keys.columns().front().slice(4, 2).values<int>()),
+              (std::vector{3, 4}));
+  }
+  EXPECT_EQ(producer.outstanding, 0);
+}
+
 TEST(ArrowImport, JoinsChunksIntoOneColumn) {
   Producer producer;
   const ArrowColumn table = producer.chunked(

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <span>
 #include <thread>
 
 #include "runtime/context/profile.hpp"
@@ -147,6 +148,44 @@ TEST_F(TransferTest, ADeviceOnlyScopeForbidsTransfersAndWaits) {
     std::thread{[&] { EXPECT_EQ(download(other, buffer), counting(4)); }}.join();
   }
   EXPECT_EQ(download(queue, buffer), counting(4));
+}
+
+TEST_F(TransferTest, NoHostMemoryIsWrappedTwice) {
+  const auto host = counting(1000);
+  const auto part = [&](std::size_t first, std::size_t size) {
+    const std::span<const int> range{host.data() + first, size};
+    const View<const int> view = borrow(queue, range);
+    EXPECT_EQ(download(queue, view), counting(size, static_cast<int>(first)));
+    return view;
+  };
+  const auto is_wrapped = [](const View<const int>& view) {
+    void* wrapped = nullptr;
+    clGetMemObjectInfo(view.native(), CL_MEM_HOST_PTR, sizeof wrapped, &wrapped, nullptr);
+    return wrapped != nullptr;
+  };
+  const bool shared = context.device().shares_host_memory;
+  {
+    const View<const int> middle = part(400, 200);
+    EXPECT_EQ(part(400, 200).native() == middle.native(), shared);
+    for (const auto& [first, size] : {std::pair{0, 401}, {599, 2}, {400, 1}, {0, 1000}}) {
+      EXPECT_FALSE(is_wrapped(part(first, size))) << size << " from " << first;
+    }
+    EXPECT_EQ(is_wrapped(part(0, 400)), shared);
+    EXPECT_EQ(is_wrapped(part(600, 400)), shared);
+  }
+  EXPECT_EQ(is_wrapped(part(0, 1000)), shared);
+}
+
+TEST_F(TransferTest, AHostColumnKeepsATemporaryArrayOrString) {
+  const auto strings = [](char letter) {
+    return HostColumn{std::array{0, 1, 100}, std::string(100, letter)};
+  };
+  const auto numbers = [](int last) { return HostKeys{std::array{1, 2, last}}; };
+  const Column text = borrow(queue, strings('a').slice(1, 1));
+  const Keys keys = borrow(queue, numbers(3));
+  const std::pair in_their_place{strings('b'), numbers(4)};
+  EXPECT_EQ(download(queue, text.bytes()), std::vector(99, 'a'));
+  EXPECT_EQ(download(queue, keys.columns().front().values<int>()), (std::vector{1, 2, 3}));
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ class ArrowColumn {
   /// One column of a table. Throws InvalidArgument, listing the names, unless exactly one has this.
   ArrowColumn field(std::string_view name) const;
 
-  /// The values as numbers or strings, valid while a copy of this column lives. One chunk that has
+  /// The values as numbers or strings, which keep their memory alive. One chunk that has
   /// such a layout is used in place; anything else is converted on the first call.
   /// Throws InvalidArgument, naming the type, if it has no such form.
   HostColumn host() const;

@@ -41,7 +41,7 @@ class ArrowKeys {
   /// Throws InvalidArgument, naming both types, if a column cannot be compared with its own.
   ArrowKeys(const std::vector<ArrowColumn>& columns, const ArrowKeyTypes& types);
 
-  /// Valid while a copy of this object lives. Its columns are for joining with other keys of the
+  /// They keep their memory alive. Their columns are for joining with other keys of the
   /// same `types`; how many they are, and what they hold, is not promised.
   HostKeys host() const;
 

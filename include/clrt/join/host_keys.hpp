@@ -1,12 +1,17 @@
-// Columns and keys in host memory, in Arrow's layout. Like spans, they own nothing.
+// Columns and keys in host memory, in Arrow's layout. Like spans, they do not own the caller's
+// arrays. Those from Arrow keep their memory alive.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>
+#include <memory>
+#include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "clrt/join/keys.hpp"
@@ -15,6 +20,8 @@
 namespace clrt {
 
 namespace detail {
+
+struct Internals;
 
 /// Text is not an array of numbers.
 template <class HostArray, class T = ElementOf<HostArray>>
@@ -45,7 +52,26 @@ class HostColumn {
       : HostColumn(detail::string_type<Offset>(), std::size(offsets) - (std::size(offsets) != 0),
                    std::data(offsets), bytes, validity) {}
 
-  /// A temporary would be gone before it is read.
+  /// These three keep a temporary, which would be gone before it is read.
+  template <class T, std::size_t Size, class = detail::NumberOf<std::array<T, Size>>>
+  HostColumn(std::array<T, Size>&& values, HostValidity validity = {})
+      : HostColumn(values, validity) {
+    data_ = keep(values).data();
+  }
+  template <class HostArray, class Text,
+            class = detail::NumberOf<std::remove_reference_t<HostArray>>,
+            class = std::enable_if_t<std::is_same_v<Text, std::string>>>
+  HostColumn(HostArray&& offsets, Text&& bytes, HostValidity validity = {})
+      : HostColumn(std::forward<HostArray>(offsets), std::string_view{bytes}, validity) {
+    bytes_ = keep(std::forward<Text>(bytes));
+  }
+  template <class T, std::size_t Size, class = detail::NumberOf<std::array<T, Size>>>
+  HostColumn(std::array<T, Size>&& offsets, std::string_view bytes, HostValidity validity = {})
+      : HostColumn(offsets, bytes, validity) {
+    data_ = keep(offsets).data();
+  }
+
+  /// A temporary vector is refused.
   template <class HostArray, class = detail::IfOwning<HostArray>>
   HostColumn(const HostArray&& values, HostValidity validity = {}) = delete;
   template <class HostArray, class = detail::IfOwning<HostArray>>
@@ -67,11 +93,22 @@ class HostColumn {
   HostValidity validity() const noexcept { return validity_; }
 
  private:
+  friend detail::Internals;
+
+  template <class T>
+  const T& keep(T value) {
+    auto kept =
+        std::make_shared<std::pair<T, std::shared_ptr<const void>>>(std::move(value), state_);
+    state_ = kept;
+    return kept->first;
+  }
+
   ColumnType type_;
   std::size_t size_;
   const void* data_;
   std::string_view bytes_;
   HostValidity validity_;
+  std::shared_ptr<const void> state_;  // whatever of its memory it owns
 };
 
 /// One side's key: a host array, a host column, or several of either in braces.
@@ -84,6 +121,8 @@ class HostKeys {
   HostKeys(const HostColumn& column) : HostKeys(std::vector<HostColumn>{column}) {}
   template <class HostArray, class = detail::NumberOf<HostArray>>
   HostKeys(const HostArray& values) : HostKeys(HostColumn{values}) {}
+  template <class T, std::size_t Size, class = detail::NumberOf<std::array<T, Size>>>
+  HostKeys(std::array<T, Size>&& values) : HostKeys(HostColumn{std::array<T, Size>{values}}) {}
   template <class HostArray, class = detail::IfOwning<HostArray>>
   HostKeys(const HostArray&& values) = delete;
 

@@ -13,13 +13,15 @@
 namespace clrt {
 
 namespace detail {
-RawView borrow(Queue& queue, const void* host, std::size_t size, std::size_t element_size);
+/// A view that reads in place keeps `owner` alive.
+RawView borrow(Queue& queue, const void* host, std::size_t size, std::size_t element_size,
+               std::shared_ptr<const void> owner = {});
 std::shared_ptr<const void> map(Queue& queue, const RawView& view);
 }  // namespace detail
 
 /// Lets the device read a host array in place. The array must stay alive and unchanged until the
 /// last view of it is destroyed, which blocks until the device has finished with it.
-/// Blocks where it has to copy.
+/// Blocks where it has to copy, which it also does for a range that partly overlaps a borrowed one.
 template <class HostArray>
 View<const detail::ElementOf<HostArray>> borrow(Queue& queue, const HostArray& host) {
   using T = detail::ElementOf<HostArray>;

@@ -7,16 +7,17 @@
 #include "join/host/cells.hpp"
 #include "join/keys/key_checks.hpp"
 #include "runtime/base/arithmetic.hpp"
+#include "runtime/base/internals.hpp"
 #include "runtime/base/text.hpp"
 
 namespace clrt {
 namespace {
 
-/// Kernels cannot read elements that are misaligned, so those are copied.
-detail::RawView borrow_elements(Queue& queue, const void* host, std::size_t size,
-                                std::size_t width) {
+/// A part of `column`. Kernels cannot read elements that are misaligned, so those are copied.
+detail::RawView borrow_elements(Queue& queue, const HostColumn& column, const void* host,
+                                std::size_t size, std::size_t width) {
   if (reinterpret_cast<std::uintptr_t>(host) % width == 0) {
-    return detail::borrow(queue, host, size, width);
+    return detail::borrow(queue, host, size, width, detail::Internals::pointer(column));
   }
   detail::RawView copy = detail::allocate(queue, size, width);
   detail::upload(queue, host, size, copy);
@@ -27,7 +28,8 @@ Validity borrow_validity(Queue& queue, const HostColumn& column) {
   const auto [bits, offset] = column.validity();
   if (bits == nullptr || column.size() == 0) return {};
   const std::size_t bytes = detail::divide_up(offset % 8 + column.size(), 8);
-  return {View<const std::uint8_t>{detail::borrow(queue, bits + offset / 8, bytes, 1)}, offset % 8};
+  return {View<const std::uint8_t>{borrow_elements(queue, column, bits + offset / 8, bytes, 1)},
+          offset % 8};
 }
 
 /// Takes only the bytes that the rows use, and moves the offsets to match.
@@ -41,15 +43,16 @@ Column borrow_strings(Queue& queue, const HostColumn& column) {
     highest = std::max(highest, detail::string_offset(column, i));
   }
   const std::string_view used = column.bytes().substr(lowest, highest - lowest);
+  const View<const char> bytes{borrow_elements(queue, column, used.data(), used.size(), 1)};
   if (lowest == 0) {
-    return {column.type(), borrow_elements(queue, column.data(), offsets, sizeof(Offset)),
-            borrow(queue, used), borrow_validity(queue, column)};
+    return {column.type(), borrow_elements(queue, column, column.data(), offsets, sizeof(Offset)),
+            bytes, borrow_validity(queue, column)};
   }
   std::vector<Offset> moved(offsets);
   for (std::size_t i = 0; i < offsets; ++i) {
     moved[i] = static_cast<Offset>(detail::string_offset(column, i) - lowest);
   }
-  return {upload(queue, moved), borrow(queue, used), borrow_validity(queue, column)};
+  return {upload(queue, moved), bytes, borrow_validity(queue, column)};
 }
 
 }  // namespace
@@ -67,8 +70,11 @@ HostColumn HostColumn::slice(std::size_t first, std::size_t count) const {
     throw InvalidArgument("slice a column",
                           detail::concat(count, " rows from ", first, " pass its end at ", size_));
   }
-  return {type_, count, static_cast<const std::byte*>(data_) + first * detail::element_size(type_),
-          bytes_, HostValidity{validity_.bits, validity_.offset + first}};
+  HostColumn part = *this;
+  part.size_ = count;
+  part.data_ = static_cast<const std::byte*>(data_) + first * detail::element_size(type_);
+  part.validity_.offset += first;
+  return part;
 }
 
 HostKeys::HostKeys(std::vector<HostColumn> columns) : columns_(std::move(columns)) {
@@ -87,7 +93,8 @@ Column borrow(Queue& queue, const HostColumn& column) {
     return type == ColumnType::string ? borrow_strings<std::int32_t>(queue, column)
                                       : borrow_strings<std::int64_t>(queue, column);
   }
-  return {type, borrow_elements(queue, column.data(), column.size(), detail::element_size(type)),
+  return {type,
+          borrow_elements(queue, column, column.data(), column.size(), detail::element_size(type)),
           View<const char>{}, borrow_validity(queue, column)};
 }
 

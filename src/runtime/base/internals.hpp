@@ -16,7 +16,11 @@ struct Internals {
 
   template <class Public, class State>
   static Public wrap(State state) {
-    Public object;
+    return attach(Public{}, std::move(state));
+  }
+
+  template <class Public, class State>
+  static Public attach(Public object, State state) {
     object.state_ = std::move(state);
     return object;
   }

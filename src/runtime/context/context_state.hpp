@@ -11,6 +11,7 @@
 #include "runtime/base/status.hpp"
 #include "runtime/context/fork_detector.hpp"
 #include "runtime/context/profile.hpp"
+#include "runtime/memory/loans.hpp"
 #include "runtime/memory/pool.hpp"
 #include "runtime/memory/shared_memory.hpp"
 #include "runtime/queue/ledger.hpp"
@@ -63,6 +64,7 @@ class ContextState {
   Pool device_pool;
   Pool pinned_pool;
   SharedMemory shared_memory;
+  Loans loans;
   KernelCache library;
   CopyWorkers workers;
   std::optional<Tracer> tracer;

@@ -47,6 +47,8 @@ Allocation::~Allocation() {
     std::vector<Ticket> users;
     block_->history.conflicts(Access::write, nullptr, users);
     for (const Ticket& user : users) user.timeline->drain();
+    block_->memory.reset();
+    state.loans.end(block_->host);
   }
 }
 

@@ -57,27 +57,58 @@ class MappedView {
   void* host_ = nullptr;
 };
 
-}  // namespace
-
-RawView borrow(Queue& queue, const void* host, std::size_t size, std::size_t element_size) {
-  const Context& context = queue.context();
-  if (size == 0 || !profile_of(context).shares_host_memory) {
-    RawView copy = allocate(queue, size, element_size);
-    upload(queue, host, size, copy);
-    return copy;
-  }
-  const auto wrap = [&]() -> RawView {
-    auto block = create_block(context, size * element_size, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR,
-                              const_cast<void*>(host));
-    return {std::make_shared<Allocation>(context, std::move(block), nullptr), 0, size,
-            element_size};
+std::unique_ptr<Block> wrap(const Context& context, const void* host, std::size_t bytes) {
+  const auto create = [&] {
+    return create_block(context, bytes, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR,
+                        const_cast<void*>(host));
   };
   try {
-    return wrap();
+    return create();
   } catch (const OutOfMemory&) {
     state_of(context).empty_caches();
   }
-  return wrap();
+  return create();
+}
+
+/// Null where the range overlaps another that is on loan.
+std::shared_ptr<Allocation> loan_of(const Context& context, const void* host, std::size_t bytes) {
+  Loans& loans = state_of(context).loans;
+  auto [granted, allocation] = loans.ask(host, bytes);
+  if (!granted) return allocation;
+  try {
+    allocation = std::make_shared<Allocation>(context, wrap(context, host, bytes), nullptr);
+  } catch (...) {
+    loans.end(host);
+    throw;
+  }
+  loans.wrap(host, allocation);
+  return allocation;
+}
+
+/// The same allocation, through a pointer that also holds `owner`.
+std::shared_ptr<Allocation> holding(std::shared_ptr<const void> owner,
+                                    std::shared_ptr<Allocation> allocation) {
+  if (!owner) return allocation;
+  struct Both {
+    std::shared_ptr<const void> owner;  // outlives the wait in the allocation's destructor
+    std::shared_ptr<Allocation> allocation;
+  };
+  const auto both = std::make_shared<Both>(Both{std::move(owner), std::move(allocation)});
+  return {both, both->allocation.get()};
+}
+
+}  // namespace
+
+RawView borrow(Queue& queue, const void* host, std::size_t size, std::size_t element_size,
+               std::shared_ptr<const void> owner) {
+  if (size != 0 && profile_of(queue.context()).shares_host_memory) {
+    if (auto allocation = loan_of(queue.context(), host, size * element_size)) {
+      return {holding(std::move(owner), std::move(allocation)), 0, size, element_size};
+    }
+  }
+  RawView copy = allocate(queue, size, element_size);
+  upload(queue, host, size, copy);
+  return copy;
 }
 
 std::shared_ptr<const void> map(Queue& queue, const RawView& view) {
