@@ -17,7 +17,7 @@ provided() {
     opencl-clhpp-headers) has_header CL/opencl.hpp ;;
     pocl-opencl-icd) has_driver ;;
     libcli11-dev) has_header CLI/CLI.hpp ;;
-    libicu-dev) has_header unicode/ucsdet.h ;;
+    libicu-dev) has_header unicode/ucnv.h ;;
     zlib1g-dev) has_header zlib.h ;;
     libgtest-dev) has_header gtest/gtest.h ;;
     libgmock-dev) has_header gmock/gmock.h ;;

@@ -1,5 +1,5 @@
 find_package(CLI11 2.1 CONFIG REQUIRED)
-find_package(ICU 60 REQUIRED COMPONENTS uc i18n)
+find_package(ICU 60 REQUIRED COMPONENTS uc)
 find_package(ZLIB REQUIRED)
 
 # Reading and writing the tool's files. It needs no OpenCL, and is no part of libclrt.
@@ -7,7 +7,7 @@ file(GLOB sources CONFIGURE_DEPENDS text/*.cpp files/*.cpp csv/*.cpp matrix_mark
 add_library(clrt_formats STATIC ${sources})
 clrt_target_defaults(clrt_formats)
 target_include_directories(clrt_formats PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(clrt_formats PRIVATE ICU::i18n ICU::uc ZLIB::ZLIB)
+target_link_libraries(clrt_formats PRIVATE ICU::uc ZLIB::ZLIB)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp join/*.cpp solve/*.cpp)
 add_executable(clrt_tool ${sources})

@@ -1,13 +1,10 @@
 #include "tool/files/encoding.hpp"
 
 #include <unicode/ucnv.h>
-#include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 #include "tool/files/file_error.hpp"
@@ -16,39 +13,23 @@
 namespace clrt::tool {
 namespace {
 
-using namespace std::string_view_literals;
-
-constexpr std::size_t sample_bytes = 256;
-
-/// ICU's name for the encoding, or nothing if the bytes are to stay as they are. Its guesses at
-/// 8-bit encodings are not taken, since values must come out as they went in.
+/// ICU's name for the encoding, or nothing if the bytes are to stay as they are.
 std::string_view wide_encoding(std::string_view bytes) {
+  const std::string_view top = bytes.substr(0, 256);
   UErrorCode status = U_ZERO_ERROR;
-  std::string_view sample = bytes.substr(0, sample_bytes);
-  const auto size = [&] { return static_cast<std::int32_t>(sample.size()); };
-  if (const char* marked = ucnv_detectUnicodeSignature(sample.data(), size(), nullptr, &status)) {
+  const auto size = static_cast<std::int32_t>(top.size());
+  if (const char* marked = ucnv_detectUnicodeSignature(top.data(), size, nullptr, &status)) {
     const std::string_view name = marked;
     return name.starts_with("UTF-16") || name.starts_with("UTF-32") ? name : "";
   }
 
-  // The detector would take UTF-8 with one stray zero for UTF-16.
-  if (std::ranges::count(sample, '\0') <= size() / 4) return {};
-  // It looks for Latin letters in just 15 characters, so it must start past a header in another
-  // script.
-  const std::size_t line_end = std::min(bytes.find("\n\0"sv), bytes.find("\r\0"sv));
-  if (line_end < sample_bytes) sample = bytes.substr(line_end / 2 * 2, sample_bytes);
-
-  const icu::LocalUCharsetDetectorPointer detector{ucsdet_open(&status)};
-  ucsdet_setText(detector.getAlias(), sample.data(), size(), &status);
-  std::int32_t count = 0;
-  const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
-  for (const UCharsetMatch* match : std::span(matches, count)) {
-    constexpr int no_evidence = 10;
-    const std::string_view name = ucsdet_getName(match, &status);
-    if (name.starts_with("UTF-16") && ucsdet_getConfidence(match, &status) > no_evidence)
-      return name;
-  }
-  return {};
+  // With no mark, UTF-16 shows by zeros in most high bytes. ICU's detector cannot stand in for
+  // this: it reads 15 characters, so it misses a header in Cyrillic, and one stray zero misleads
+  // it.
+  std::array<std::size_t, 2> zeros{};
+  for (std::size_t i = 0; i < top.size(); ++i) zeros[i % 2] += top[i] == '\0' ? 1 : 0;
+  if (zeros[1] > top.size() / 4 + 2 * zeros[0]) return "UTF-16LE";
+  return zeros[0] > top.size() / 4 + 2 * zeros[1] ? "UTF-16BE" : "";
 }
 
 std::string convert(const std::string& name, std::string_view bytes, const std::string& encoding) {

@@ -40,6 +40,7 @@ TEST(TextFile, AHeaderInAnotherScriptDoesNotHideUnmarkedUtf16) {
       "идентификаторзаказа\t上一个\r\n1000001\t2000002\r\n1000003\t2000004\r\n";
   for (const bool big_endian : {false, true}) {
     EXPECT_EQ(decode_text("f", utf16(wide, big_endian)).text, narrow);
+    EXPECT_EQ(decode_text("f", utf16(u"id,name\n", big_endian)).text, "id,name\n");
     EXPECT_EQ(decode_text("f", utf16(u"1\n2\n3\n4\n5\n", big_endian)).text, "1\n2\n3\n4\n5\n");
   }
 }
