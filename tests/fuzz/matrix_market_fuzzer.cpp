@@ -30,6 +30,8 @@ void check_matrix(const tool::TextFile& file) {
     const auto image = entries.find({place.second, place.first});
     const double opposite = image == entries.end() ? 0 : image->second;
     require(std::abs(value - opposite) <= 1e-12 * largest, "the matrix is symmetric");
+    const bool is_lopsided = opposite == 0 && !entries.contains({place.first, place.first});
+    if (is_lopsided) require(matrix.asymmetry.has_value(), "no large entry hides an asymmetry");
   }
 }
 

@@ -80,6 +80,68 @@ TEST_P(SolveTest, TheScaleOfBDoesNotMatter) {
   }
 }
 
+/// A rod with unit springs, whose ends are held at 10 and at 10 times its size by penalties.
+template <class T>
+class HeldRod {
+ public:
+  HeldRod(std::size_t size, double penalty) : a_{size, size}, b_(size) {
+    for (std::size_t i = 0; i < size; ++i) {
+      const bool is_end = i == 0 || i + 1 == size;
+      a_.add(i, i, is_end ? 2 + penalty : 2);
+      b_[i] = static_cast<T>(is_end ? penalty * exact(i) : 0);
+      if (i == 0) continue;
+      a_.add(i, i - 1, -1);
+      a_.add(i - 1, i, -1);
+    }
+  }
+
+  SolveResult solve(Queue& queue, const SolveOptions& options) {
+    const auto x = upload(queue, std::vector<T>(b_.size()));
+    SolveResult result =
+        conjugate_gradients(queue, a_.upload(queue), upload(queue, b_), x, options);
+    x_ = download(queue, x);
+    return result;
+  }
+
+  double relative_error() const {
+    double worst = 0;
+    for (std::size_t i = 0; i < x_.size(); ++i)
+      worst = std::max(worst, std::abs(x_[i] / exact(i) - 1));
+    return worst;
+  }
+
+ private:
+  static double exact(std::size_t node) { return 10 * static_cast<double>(node + 1); }
+
+  Triplets<T> a_;
+  std::vector<T> b_;
+  std::vector<T> x_;
+};
+
+TEST_P(SolveTest, PenaltiesDoNotHideTheOtherRows) {
+  for (const auto preconditioner : {Preconditioner::none, Preconditioner::jacobi}) {
+    for (const double penalty : {1e10, 1e16, 1e30, 1e50}) {
+      HeldRod<double> rod{5 + random() % 30, penalty};
+      const SolveResult result = rod.solve(queue, {.preconditioner = preconditioner});
+      EXPECT_EQ(result.end, SolveEnd::converged) << penalty;
+      EXPECT_LE(result.residual, 1e-8) << penalty;
+      EXPECT_LE(rod.relative_error(), 1e-6) << penalty;
+      EXPECT_EQ(result.history.size(), result.steps + 1);
+    }
+  }
+  HeldRod<float> rod{5, 1e10};
+  EXPECT_EQ(rod.solve(queue, {}).end, SolveEnd::converged);
+  EXPECT_LE(rod.relative_error(), 1e-4);
+}
+
+TEST_P(SolveTest, AnXThatFitsOnlyTheLargeRowsHasNotConverged) {
+  const SolveResult result = HeldRod<double>{5, 1e10}.solve(queue, {.max_steps = 1});
+  EXPECT_EQ(result.end, SolveEnd::step_limit);
+  EXPECT_LE(result.residual, 1e-8);
+  // x is 10, 0, 0, 0, 50, which leaves half of each end on the row beside it.
+  EXPECT_NEAR(result.scaled_residual, 0.5, 1e-6);
+}
+
 TEST_P(SolveTest, NeverTakesTheRecurrencesWord) {
   const SolveResult result =
       solve(springs(200, 4), 1,

@@ -17,7 +17,8 @@ enum class Preconditioner {
 };
 
 struct SolveOptions {
-  /// The relative residual to reach: |b - A x| / |b|. By default 1e-8, or 1e-5 in float.
+  /// The relative residual to reach: |b - A x| / |b|. By default 1e-8, or 1e-5 in float. The
+  /// scaled residual must come within ten times as much.
   std::optional<double> tolerance;
   /// By default, ten times the number of rows, and at least 1000.
   std::optional<std::uint64_t> max_steps;
@@ -31,8 +32,8 @@ struct SolveOptions {
 };
 
 enum class SolveEnd {
-  converged,  ///< The true residual meets the tolerance.
-  stagnated,  ///< Rounding keeps the true residual above it.
+  converged,  ///< The true residual meets the tolerance, and the scaled one confirms it.
+  stagnated,  ///< Rounding keeps one of them too high.
   breakdown,  ///< A step met curvature of the wrong sign, or a value that is not finite.
   step_limit,
   timeout,
@@ -46,6 +47,9 @@ struct SolveResult {
   double residual = 0;
   /// The relative residual at the start and after each step, as the recurrence has it.
   std::vector<double> history;
+  /// As `residual`, with each row of A and b divided by its diagonal entry, so that no row counts
+  /// for more by being large. Where the diagonal has a zero, it is `residual`.
+  double scaled_residual = 0;
 
   bool converged() const noexcept { return end == SolveEnd::converged; }
 };

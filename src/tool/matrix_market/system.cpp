@@ -14,7 +14,7 @@ namespace {
 
 using Entries = std::vector<MatrixEntry>;
 
-/// As a share of the largest entry. It forgives the rounding of the program that made the matrix.
+/// As a share of the entries' size. It forgives the rounding of the program that made the matrix.
 constexpr double most_asymmetry = 1e-12;
 
 bool is_above_diagonal(const MatrixEntry& entry) { return entry.row < entry.column; }
@@ -55,24 +55,46 @@ void require_each_pair_once(const std::string& name, const Entries& entries) {
   }
 }
 
-void require_symmetry(const std::string& name, const Entries& entries) {
-  double largest = 0;
-  for (const MatrixEntry& entry : entries) largest = std::max(largest, std::abs(entry.value));
-
+/// Describes the first entry that differs from its mirror image by more than the rounding of values
+/// as large as either, or as `scale_of` the entry.
+template <class Scale>
+std::optional<FileError> find_asymmetry(const std::string& name, const Entries& entries,
+                                        Scale scale_of) {
   for (const MatrixEntry& entry : entries) {
     const MatrixEntry* image = find_mirror_image(entries, entry);
     const double opposite = image != nullptr ? image->value : 0;
-    if (std::abs(entry.value - opposite) <= most_asymmetry * largest) continue;
+    const double scale = std::max({std::abs(entry.value), std::abs(opposite), scale_of(entry)});
+    if (std::abs(entry.value - opposite) <= most_asymmetry * scale) continue;
 
     std::string cause = "the matrix is not symmetric: " + entry.place() + " is " +
                         format_real(entry.value) + ", but " + entry.mirrored().place() + " is " +
                         format_real(opposite);
     if (image != nullptr) cause += " on line " + std::to_string(image->line);
-    if (is_triangular(entries)) {
-      cause += "; if the file holds one triangle, make the banner say 'symmetric'";
-    }
-    throw FileError(name, entry.line, cause);
+    cause += is_triangular(entries)
+                 ? "; if the file holds one triangle, make the banner say 'symmetric'"
+                 : "; conjugate gradients need them equal, so correct one or use another method";
+    return FileError{name, entry.line, cause};
   }
+  return std::nullopt;
+}
+
+/// Throws for an asymmetry that shows beside the largest entry, and returns one that only shows
+/// beside the smaller of its own two diagonal entries, where no huge entry can hide it.
+std::optional<std::string> check_symmetry(const std::string& name, const Entries& entries,
+                                          std::size_t size) {
+  double largest = 0;
+  std::vector<double> diagonal(size);
+  for (const MatrixEntry& entry : entries) {
+    largest = std::max(largest, std::abs(entry.value));
+    if (entry.row == entry.column) diagonal[entry.row] = std::abs(entry.value);
+  }
+  const auto slight = find_asymmetry(name, entries, [&](const MatrixEntry& entry) {
+    return std::min(diagonal[entry.row], diagonal[entry.column]);
+  });
+  if (!slight) return std::nullopt;
+  const auto gross = find_asymmetry(name, entries, [&](const MatrixEntry&) { return largest; });
+  if (gross) throw FileError{*gross};
+  return slight->what();
 }
 
 SymmetricMatrix whole_matrix(const MatrixHeader& header, const Entries& entries) {
@@ -100,12 +122,10 @@ SymmetricMatrix read_symmetric_matrix(const TextFile& file) {
   const MatrixHeader header = read_matrix_header(scanner);
   require_solvable_shape(scanner, header);
   const Entries entries = read_matrix_entries(scanner, header);
-  if (header.is_symmetric) {
-    require_each_pair_once(file.name, entries);
-  } else {
-    require_symmetry(file.name, entries);
-  }
-  return whole_matrix(header, entries);
+  if (header.is_symmetric) require_each_pair_once(file.name, entries);
+  SymmetricMatrix matrix = whole_matrix(header, entries);
+  if (!header.is_symmetric) matrix.asymmetry = check_symmetry(file.name, entries, matrix.size);
+  return matrix;
 }
 
 std::vector<double> read_right_hand_side(const TextFile& file, std::size_t size) {

@@ -4,7 +4,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "tool/files/output_file.hpp"
@@ -18,6 +20,8 @@ struct SymmetricMatrix {
   std::vector<std::uint32_t> rows;
   std::vector<std::uint32_t> columns;
   std::vector<double> values;
+  /// A warning of an entry that differs from its mirror image, but by little beside the largest.
+  std::optional<std::string> asymmetry;
 };
 
 /// Throws FileError, also if the matrix is not square, has too few entries to fill its rows, or has

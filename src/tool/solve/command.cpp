@@ -10,6 +10,7 @@
 
 #include "clrt/linalg/conjugate_gradients.hpp"
 #include "clrt/runtime/transfer.hpp"
+#include "tool/console.hpp"
 #include "tool/device_queue.hpp"
 #include "tool/files/file_error.hpp"
 #include "tool/files/progress.hpp"
@@ -41,6 +42,7 @@ void require_full_diagonal(const std::string& name, const SymmetricMatrix& a) {
 SymmetricMatrix read_matrix(const SystemOptions& options) {
   const TextFile file = read_text_file(options.matrix);
   SymmetricMatrix a = read_symmetric_matrix(file);
+  if (a.asymmetry) warn(*a.asymmetry);
   if (options.solver.preconditioner == Preconditioner::jacobi) require_full_diagonal(file.name, a);
   return a;
 }
@@ -93,13 +95,15 @@ void run(const SystemOptions& options) {
   // Whatever else can fail comes before x is committed.
   if (history) write_history(*history, result.history);
   const std::string trace = trace_report(queue);
-  if (result.converged()) {
+  const double tolerance = *options.solver.tolerance;
+  const bool meets_tolerance = result.residual <= tolerance;
+  if (meets_tolerance) {
     write_vector(output, x);
     output.commit();
   }
   std::cerr << solve_report(queue.context().device(), a, result, x) << trace;
-  if (!result.converged())
-    throw std::runtime_error(failure_text(result, *options.solver.tolerance));
+  if (!meets_tolerance) throw std::runtime_error(failure_text(result, tolerance));
+  if (!result.converged()) warn(doubt_text(result));
 }
 
 }  // namespace clrt::tool

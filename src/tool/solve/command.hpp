@@ -4,7 +4,7 @@
 
 namespace clrt::tool {
 
-/// `clrt solve`. Throws if it does not converge, after writing the history but not x.
+/// `clrt solve`. Throws if x misses the tolerance, after writing the history but not x.
 void run(const SystemOptions& options);
 
 }  // namespace clrt::tool

@@ -40,6 +40,8 @@ std::string solve_report(const Device& device, const SymmetricMatrix& a, const S
        << '\n'
        << "steps:     " << result.steps << '\n'
        << "residual:  " << scientific(result.residual) << " (true, relative)\n"
+       << "scaled:    " << scientific(result.scaled_residual)
+       << " (the same, with each row over its diagonal)\n"
        << "norm of x: " << scientific(norm(x), 9) << '\n';
   return text.str();
 }
@@ -54,7 +56,19 @@ std::string failure_text(const SolveResult& result, double tolerance) {
   if (result.end == SolveEnd::step_limit) {
     return start + "at the step limit the residual is " + shortfall + "; raise --max-iter or --tol";
   }
-  return start + "breakdown; the matrix is not positive definite, or a value overflowed";
+  return start +
+         "breakdown; the matrix is not positive definite, or a value overflowed; check that "
+         "its boundary values are set, scale it, or use another method";
+}
+
+std::string doubt_text(const SolveResult& result) {
+  return "x may be far from the solution: it meets --tol only through the matrix's largest rows, "
+         "and "
+         "with all rows scaled alike the residual is " +
+         scientific(result.scaled_residual) +
+         (result.end == SolveEnd::step_limit
+              ? "; raise --max-iter"
+              : "; check that the matrix is positive definite, or make its largest rows smaller");
 }
 
 }  // namespace clrt::tool

@@ -19,4 +19,7 @@ std::string solve_report(const Device& device, const SymmetricMatrix& a, const S
 /// Why a solve did not converge, and what may help.
 std::string failure_text(const SolveResult& result, double tolerance);
 
+/// The warning for an x that meets the tolerance while its scaled residual does not.
+std::string doubt_text(const SolveResult& result);
+
 }  // namespace clrt::tool

@@ -156,7 +156,20 @@ TEST(MatrixMarket, AsymmetryIsMeasuredAgainstTheLargestEntry) {
   const std::string start = general + "2 2 3\n1 1 -1e12\n1 2 1\n";
   EXPECT_EQ(matrix(start + "2 1 1.9\n"), (Dense{{-1e12, 1}, {1.9, 0}}));
   EXPECT_EQ(error_text([&] { matrix(start + "2 1 2.1\n"); }),
-            "a:4: the matrix is not symmetric: (1, 2) is 1, but (2, 1) is 2.1 on line 5");
+            "a:4: the matrix is not symmetric: (1, 2) is 1, but (2, 1) is 2.1 on line 5; "
+            "conjugate gradients need them equal, so correct one or use another method");
+}
+
+TEST(MatrixMarket, AHugeEntryDoesNotHideAnAsymmetry) {
+  const auto warning = [](const std::string& entries) {
+    const std::string start = general + "3 3 5\n1 1 1e30\n2 2 2\n3 3 2\n";
+    return read_symmetric_matrix(decode_text("a", start + entries)).asymmetry.value_or("none");
+  };
+  EXPECT_TRUE(
+      warning("2 3 -1\n3 2 -0.5\n").starts_with("a:6: the matrix is not symmetric: (2, 3)"));
+  EXPECT_TRUE(warning("1 2 0\n2 1 -1\n").starts_with("a:7: the matrix is not symmetric: (2, 1)"));
+  EXPECT_EQ(warning("2 3 -1\n3 2 -1.0000000000000002\n"), "none");
+  EXPECT_EQ(warning("2 3 1e-17\n3 2 -2e-17\n"), "none");  // what is left of a sum that cancels
 }
 
 TEST(MatrixMarket, ARightHandSideIsOneColumnInEitherFormat) {

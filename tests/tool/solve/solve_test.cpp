@@ -155,6 +155,44 @@ TEST_F(Solve, StagnationAndBreakdownAreToldApartAndPrintNoX) {
   }
 }
 
+const std::string held_rod = symmetric +
+                             "5 5 9\n1 1 10000000002\n2 2 2\n3 3 2\n4 4 2\n5 5 10000000002\n"
+                             "2 1 -1\n3 2 -1\n4 3 -1\n5 4 -1\n";
+
+TEST_F(Solve, ARodHeldByPenaltiesIsSolvedOrDoubted) {
+  files.write("b.mtx", array_file({{1e11, 0, 0, 0, 5e11}}));
+  for (const std::string options : {"--rhs b.mtx", "--rhs b.mtx --no-jacobi"}) {
+    const Outcome outcome = solve(held_rod, options);
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_FALSE(contains(outcome.err, "warning"));
+    expect_solution(outcome.out, {10, 20, 30, 40, 50}, 1e-6);
+  }
+  const Outcome cut_short = solve(held_rod, "--rhs b.mtx --max-iter 1");
+  EXPECT_EQ(cut_short.status, 0);
+  EXPECT_TRUE(contains(cut_short.err, "warning: x may be far from the solution"));
+  EXPECT_TRUE(contains(cut_short.err, "is 5.00e-01; raise --max-iter\n"));
+}
+
+TEST_F(Solve, RandomSystemsWithPenaltiesAgreeWithElimination) {
+  for (const double penalty : {1e6, 1e12, 1e30}) {
+    Dense a = random_matrix(20 + random() % 40, random);
+    Vector b(a.size());
+    for (std::size_t row = 0; row < b.size(); ++row) {
+      b[row] = std::normal_distribution{}(random);
+      if (row % 7 != 0) continue;
+      a[row][row] += penalty;
+      b[row] *= penalty;
+    }
+    files.write("b.mtx", array_file({b}));
+    expect_solution(solve(array_file(a), "--rhs b.mtx").out, eliminate(a, b), 1e-6);
+  }
+}
+
+TEST_F(Solve, AnAsymmetryBesideAHugeEntryIsReported) {
+  const Outcome outcome = solve(array_file({{1e30, 0, 0}, {0, 2, -1}, {0, -0.5, 2}}));
+  EXPECT_TRUE(contains(outcome.err, "warning: a.mtx:10: the matrix is not symmetric: (2, 3) is"));
+}
+
 TEST_F(Solve, AZeroDiagonalNamesTheRowAndTheFlag) {
   const Outcome outcome = solve(symmetric + "2 2 2\n1 1 1\n2 1 1\n");
   EXPECT_EQ(outcome.status, 1);
