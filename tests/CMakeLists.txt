@@ -59,13 +59,16 @@ clrt_target_defaults(docs_c_test)
 target_link_libraries(docs_c_test PRIVATE clrt::clrt)
 add_test(NAME docs_c COMMAND docs_c_test)
 
-# Programs written against a release must still build. Unoptimised, they keep every call to link.
+# Programs written against a release must still build and pass.
 foreach(language c cpp)
   add_executable(release_0_1_${language} package/release_0_1.${language})
   clrt_target_defaults(release_0_1_${language} STANDARD 17)
   target_compile_options(release_0_1_${language} PRIVATE -O0)
   target_link_libraries(release_0_1_${language} PRIVATE clrt::clrt)
+  add_test(NAME release_0_1_${language} COMMAND release_0_1_${language})
+  set_tests_properties(release_0_1_${language} PROPERTIES TIMEOUT 900)
 endforeach()
+target_sources(release_0_1_cpp PRIVATE package/release_0_1_headers.cpp)
 
 # Each benchmark verifies its output, so at a small size the benchmarks are a test too.
 # Of a series of sizes, a few will do.
