@@ -3,14 +3,26 @@
 import re
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import escape
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 QUOTED = "cuCollections*"
 MILLISECONDS = {"ns": 1e-6, "us": 1e-3, "ms": 1.0, "s": 1e3}
 
-WIDTH = 720
-BAR_LEFT, BAR_WIDTH, BAR_PITCH = 90, 470, 14
+PAINTS: dict[str, dict[str, Any]] = {
+    "libclrt": {"color": "#0969da"},
+    QUOTED: {"fill": False, "edgecolor": "#57606a", "linestyle": "--", "linewidth": 0.8},
+}
+STYLE = {
+    "font.size": 8.5,
+    "text.parse_math": False,  # a device's name may hold a dollar sign
+    "svg.fonttype": "none",  # text stays text
+    "svg.hashsalt": "libclrt",  # the same results give the same file
+}
 
 
 @dataclass
@@ -64,44 +76,33 @@ def device_panel(results: dict[str, Any], manual: str) -> Panel:
     return Panel(title, times, "The cuCollections figures are for an H100, so they are left out.")
 
 
-def draw(panels: list[Panel]) -> str:
-    parts = []
-    y = 6
+def draw_panel(axes: Axes, panel: Panel) -> None:
+    """Each workload's bars stand together, and each bar has its time and its engine at its end."""
+    middles, place = [], 0.0
+    for engines in panel.times.values():
+        middles.append(place + (len(engines) - 1) / 2)
+        for engine, time in engines.items():
+            bar = axes.barh(place, time, **PAINTS.get(engine, {"color": "#afb8c1"}))
+            figure = f"{time:.0f}" if time >= 100 else f"{time:#.3g}"
+            axes.bar_label(bar, [f"{figure} ms {engine}"], padding=4)
+            place += 1
+        place += 0.5
+    axes.set_title(panel.title, loc="left", fontweight="bold")
+    axes.set_xlabel(panel.note, loc="left", fontstyle="italic")
+    axes.set_xticks([])
+    axes.set_yticks(middles, list(panel.times))
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    axes.margins(x=0.25, y=0.01)
+    axes.invert_yaxis()
 
-    def text(x: float, content: str, style: str = "") -> None:
-        parts.append(f'<text x="{x:.0f}" y="{y + 10}"{style}>{escape(content)}</text>')
 
-    for panel in panels:
-        y += 8
-        text(12, panel.title, ' font-size="13" font-weight="bold"')
-        y += 24
-        longest = max(max(engines.values()) for engines in panel.times.values())
-        for workload, engines in panel.times.items():
-            text(12, workload)
-            for engine, time in engines.items():
-                length = BAR_WIDTH * time / longest
-                paint = {
-                    "libclrt": 'fill="#0969da"',
-                    QUOTED: 'fill="none" stroke="#57606a" stroke-dasharray="3 2"',
-                }.get(engine, 'fill="#afb8c1"')
-                parts.append(
-                    f'<rect x="{BAR_LEFT}" y="{y}" width="{length:.1f}" height="11" {paint}/>'
-                )
-                figure = f"{time:.0f}" if time >= 100 else f"{time:#.3g}"
-                text(BAR_LEFT + length + 6, f"{figure} ms  {engine}")
-                y += BAR_PITCH
-            y += 7
-        if panel.note:
-            text(BAR_LEFT, panel.note, ' font-style="italic"')
-            y += BAR_PITCH
-
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{y + 6}" '
-            'font-family="sans-serif" font-size="11" fill="#1f2328" role="img">',
-            "<title>Time to join, where a shorter bar is faster</title>",
-            '<rect width="100%" height="100%" rx="6" fill="#fff"/>',
-            *parts,
-            "</svg>\n",
-        ]
-    )
+def draw(panels: list[Panel], path: Path) -> None:
+    bars = [sum(map(len, panel.times.values())) for panel in panels]
+    with matplotlib.rc_context(STYLE):
+        figure = Figure(figsize=(7.5, 1 + 0.18 * sum(bars)), layout="constrained")
+        grid = figure.add_gridspec(len(panels), height_ratios=bars, hspace=0.05)
+        for row, panel in enumerate(panels):
+            draw_panel(figure.add_subplot(grid[row]), panel)
+        title = "Time to join, where a shorter bar is faster"
+        figure.savefig(path, format="svg", metadata={"Title": title, "Date": None})

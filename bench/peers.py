@@ -273,7 +273,7 @@ def main() -> None:
         chart.device_panel(json.loads(bench_file.read_text()), manual),
         chart.Panel(**json.loads(peers_file.read_text())),
     ]
-    arguments.chart.write_text(chart.draw(panels))
+    chart.draw(panels, arguments.chart)
     print(f"Drew {arguments.chart}.")
 
 
