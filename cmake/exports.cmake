@@ -25,5 +25,5 @@ endforeach()
 set(version_script ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 file(CONFIGURE OUTPUT ${version_script} CONTENT "{\nglobal:\n${patterns}local: *;\n};\n")
 
-set_target_properties(clrt PROPERTIES VISIBILITY_INLINES_HIDDEN ON LINK_DEPENDS ${version_script})
+set_target_properties(clrt PROPERTIES LINK_DEPENDS ${version_script})
 target_link_options(clrt PRIVATE LINKER:--version-script=${version_script})

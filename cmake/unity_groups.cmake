@@ -14,23 +14,24 @@ function(clrt_declared_names source result)
 endfunction()
 
 # clrt_unity_groups(<target>)
-# Under CMAKE_UNITY_BUILD, the files of a directory are compiled as one. Two files that each have,
-# say, a constant `source` go into different groups, so file-local names stay free.
+# Under CMAKE_UNITY_BUILD, the files of a layer, or of a suite of tests, are compiled as one: most of
+# the time goes into headers. Two files that each have, say, a constant `source` go into different
+# groups, so file-local names stay free.
 function(clrt_unity_groups target)
   get_target_property(sources ${target} SOURCES)
   list(FILTER sources INCLUDE REGEX "^/.*\\.cpp$")
   foreach(source IN LISTS sources)
     clrt_declared_names(${source} names)
     list(JOIN names "|" any_name)
-    cmake_path(GET source PARENT_PATH directory)
-    cmake_path(GET directory FILENAME directory)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE layer)
+    string(REGEX REPLACE "^(src/|tests/)?([^/]+).*" "\\2" layer ${layer})
     set(index 0)
-    while(names AND " ${taken_${directory}_${index}} " MATCHES " (${any_name}) ")
+    while(names AND " ${taken_${layer}_${index}} " MATCHES " (${any_name}) ")
       math(EXPR index "${index} + 1")
     endwhile()
     list(JOIN names " " names)
-    string(APPEND taken_${directory}_${index} " ${names}")
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${directory}_${index})
+    string(APPEND taken_${layer}_${index} " ${names}")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${layer}_${index})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   # A local name may shadow one in another file of its group.

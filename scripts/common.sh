@@ -3,6 +3,10 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 
+# Builds that use the same flags share their objects, if their directories are equally deep.
+export CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD CCACHE_DEPEND=1
+export CXX=${CXX:-c++} # or the wheel would call the same compiler by another name
+
 has_header() { echo "#include <$1>" | c++ -E -M -MG -x c++ - 2>/dev/null | grep "/$1"; }
 
 has_driver() {
@@ -13,6 +17,7 @@ has_driver() {
 provided() {
   case $1 in
     g++) command -v c++ ;;
+    ninja-build) command -v ninja ;;
     ocl-icd-opencl-dev) has_header CL/cl.h && [[ $(c++ -print-file-name=libOpenCL.so) == /* ]] ;;
     opencl-clhpp-headers) has_header CL/opencl.hpp ;;
     pocl-opencl-icd) has_driver ;;
@@ -47,9 +52,11 @@ need() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+library_packages=(g++ cmake ninja-build ccache ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd)
+tool_packages=(libcli11-dev libicu-dev zlib1g-dev)
+
 need_to_build() {
-  need g++ make cmake ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libcli11-dev \
-    libicu-dev zlib1g-dev libgtest-dev libgmock-dev libbenchmark-dev
+  need "${library_packages[@]}" "${tool_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev
 }
 
 fail() {
@@ -69,10 +76,15 @@ make_scratch() {
 # build_in DIRECTORY TARGET...
 build_in() { cmake --build "$1" --parallel "$(nproc)" --target "${@:2}" >&2; }
 
+# configure [CMAKE OPTION...]: sets up build/, with each part that these options leave on.
+configure() {
+  cmake -S . -B build --log-level=WARNING -U 'CLRT_BUILD_*' -DCMAKE_UNITY_BUILD=ON "$@" >&2
+}
+
 # build TARGET [CMAKE OPTION...]
 build() {
   need_to_build
-  cmake -S . -B build --log-level=WARNING "${@:2}" >&2
+  configure "${@:2}"
   build_in build "$1"
 }
 

@@ -16,11 +16,11 @@ enter_venv() {
   cp python/requirements.txt "$venv/requirements.txt"
 }
 
-# Builds the wheel, in a directory that lasts, and installs it there.
+# Builds the wheel, and installs it there. Its library has the flags of scripts/test's.
 install_package() {
-  need g++ make cmake ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
+  need "${library_packages[@]}"
   CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)} \
     pip install --quiet --no-build-isolation --no-deps --force-reinstall \
-    --config-settings=build-dir=build/python/wheel \
+    --config-settings=build-dir=build-wheel \
     --config-settings=cmake.define.CLRT_WARNINGS_AS_ERRORS=ON . >&2
 }

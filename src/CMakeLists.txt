@@ -16,8 +16,11 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layers})
 add_library(clrt ${sources} embedded_kernels.cpp)
 add_library(clrt::clrt ALIAS clrt)
 clrt_target_defaults(clrt)
+# The static and the shared library are made of the same objects.
 set_target_properties(clrt PROPERTIES
   POSITION_INDEPENDENT_CODE ON
+  VISIBILITY_INLINES_HIDDEN ON
+  DEFINE_SYMBOL ""
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(clrt PUBLIC cxx_std_17)
