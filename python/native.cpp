@@ -213,6 +213,13 @@ void bind_joins(nb::module_& module) {
         return table.field(name);
       });
   module.def("join", join);
+  module.def("require_comparable", [](const Columns& probe, const Columns& build) {
+    clrt::ArrowKeyTypes::of_join(probe, build);
+  });
+  module.def("hash_keys", [](const Columns& keys) {
+    const std::vector<std::uint64_t> hashes = without_gil([&] { return clrt::hash_keys(keys); });
+    return nb::bytes{hashes.data(), hashes.size() * sizeof(std::uint64_t)};
+  });
 
   nb::class_<Table>(module, "Table")
       .def(nb::init<clrt::Queue&, const Columns&, bool>(), WithoutGil{})

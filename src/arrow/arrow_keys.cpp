@@ -1,7 +1,9 @@
 #include "clrt/arrow/arrow_keys.hpp"
 
 #include "arrow/column_state.hpp"
+#include "arrow/residues.hpp"
 #include "clrt/runtime/error.hpp"
+#include "join/host/rows.hpp"
 #include "runtime/base/internals.hpp"
 #include "runtime/base/text.hpp"
 
@@ -27,7 +29,8 @@ const ArrowChunks& chunks_of(const ArrowColumn& column) { return state_of(column
 
 void check_key_type(const ArrowChunks& column) {
   if (column.type.family != ArrowFamily::other) return;
-  throw InvalidArgument("ArrowKeys", concat(column.describe(), " cannot be a key"));
+  throw InvalidArgument(
+      "ArrowKeys", concat(column.describe(), " cannot be a key; cast it to numbers or strings"));
 }
 
 void check_comparable(const std::vector<ArrowColumn>& columns, const ArrowKeyTypesState& types) {
@@ -69,6 +72,14 @@ std::size_t rows_in(const std::vector<ArrowColumn>& columns) {
   return columns.empty() ? 0 : columns.front().size();
 }
 
+void check_rows(const std::vector<ArrowColumn>& columns) {
+  for (const ArrowColumn& column : columns) {
+    if (column.size() == rows_in(columns)) continue;
+    throw InvalidArgument("ArrowKeys", concat("the key's columns have ", rows_in(columns), " and ",
+                                              column.size(), " rows"));
+  }
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -89,12 +100,8 @@ ArrowKeys::ArrowKeys(const std::vector<ArrowColumn>& columns, const ArrowKeyType
   using namespace detail;
   const ArrowKeyTypesState& wanted = state_of(types);
   check_comparable(columns, wanted);
+  check_rows(columns);
   const std::size_t rows = rows_in(columns);
-  for (const ArrowColumn& column : columns) {
-    if (column.size() == rows) continue;
-    throw InvalidArgument("ArrowKeys",
-                          concat("the key's columns have ", rows, " and ", column.size(), " rows"));
-  }
 
   auto state = std::make_shared<ArrowKeysState>();
   state->sources = columns;
@@ -115,6 +122,27 @@ HostKeys ArrowKeys::host() const {
     columns.push_back(detail::Internals::attach(column.host, state_));
   }
   return HostKeys(std::move(columns));
+}
+
+std::vector<std::uint64_t> hash_keys(const std::vector<ArrowColumn>& columns) {
+  using namespace detail;
+  ArrowKeyTypes::of_table(columns);  // refuses what cannot be a key
+  check_rows(columns);
+
+  // Bytes are the same in any layout. All else is hashed by its residue.
+  std::vector<std::vector<std::uint64_t>> codes;
+  std::vector<HostColumn> canonical;
+  for (const ArrowColumn& column : columns) {
+    const ArrowType& type = chunks_of(column).type;
+    HostColumn host = column.host();
+    if (!type.holds_bytes()) host = {codes.emplace_back(residues(host, type)), host.validity()};
+    canonical.push_back(host);
+  }
+  const HostKeys keys(std::move(canonical));
+  const HostRows rows{keys};
+  std::vector<std::uint64_t> hashes(rows.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) hashes[row] = rows.hash(row, /*seed=*/0);
+  return hashes;
 }
 
 }  // namespace clrt

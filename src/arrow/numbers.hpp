@@ -30,6 +30,15 @@ inline Int128 integer_at(ArrowStorage storage, const void* buffer, std::size_t i
   return bit_at(buffer, index) ? 1 : 0;
 }
 
+/// A decimal256, as it is stored.
+struct Int256 {
+  static Int256 of(Int128 value) noexcept { return {value, value < 0 ? -1 : 0}; }
+  bool fits_low_half() const noexcept { return high == of(low).high; }
+
+  Int128 low;
+  Int128 high;
+};
+
 /// Writes values of one type in the flat storage of another that it is comparable with.
 class NumberConversion {
  public:
@@ -55,6 +64,11 @@ class NumberConversion {
       if (to_.layout == ArrowLayout::floats) return store_float(value, result);
       return std::abs(value) < 0x1p64 && value == std::trunc(value) &&
              store_integer(static_cast<Int128>(value), result);
+    }
+    if (from_.width == sizeof(Int256)) {
+      const auto wide = element_at<Int256>(buffer, index);
+      if (to_.width == sizeof wide) return store(wide, result);
+      return wide.fits_low_half() && store_integer(wide.low, result);
     }
     Int128 value = integer_at(from_, buffer, index);
     if (to_.layout == ArrowLayout::floats) {
@@ -87,6 +101,7 @@ class NumberConversion {
   }
 
   bool store_integer(Int128 value, std::byte* result) const noexcept {
+    if (to_.width == 32) return store(Int256::of(value), result);
     if (to_.width == 16) return store(value, result);
     if (integer_at(to_, &value, 0) != value) return false;
     if (to_.width == 8) return store(static_cast<std::uint64_t>(value), result);

@@ -108,10 +108,7 @@ void parse_decimal(ArrowType& type, std::string_view parameters) {
   type.name += concat(bits, '(', precision, ", ", scale, ')');
   type.unit.exponent = -scale;
   type.storage = {ArrowLayout::signed_integers, static_cast<std::size_t>(bits / 8)};
-  if (bits == 256) {
-    type.family = ArrowFamily::wide_decimal;
-    type.storage.layout = ArrowLayout::fixed_bytes;
-  }
+  if (bits == 256) type.family = ArrowFamily::wide_decimal;
   type.flat = type.storage;
   if (bits == 128 && precision <= digits_in_64_bits) type.flat.width = 8;
 }
@@ -159,6 +156,15 @@ std::string metadata_value(const char* metadata, std::string_view key) {
   return {};
 }
 
+/// Makes `type` the extension type that the schema names, if it names one.
+void extend(ArrowType& type, const ArrowSchema& schema) {
+  std::string extension = metadata_value(schema.metadata, "ARROW:extension:name");
+  if (extension.empty()) return;
+  extension += metadata_value(schema.metadata, "ARROW:extension:metadata");
+  type.name = concat(extension, '<', type.name, '>');
+  type.extension += extension;
+}
+
 }  // namespace
 
 ColumnType ArrowType::column_type() const noexcept {
@@ -180,14 +186,11 @@ ArrowType parse_arrow_type(const ArrowSchema& schema) {
       throw InvalidArgument("ArrowColumn", concat("a dictionary has indices of ", indices.name));
     }
     if (values.dictionary != nullptr) type = {"dictionary"};
+    extend(type, values);
     type.indices = indices.storage;
     type.name = concat("dictionary<", type.name, '>');
   }
-  type.extension = metadata_value(schema.metadata, "ARROW:extension:name");
-  if (!type.extension.empty()) {
-    type.extension += metadata_value(schema.metadata, "ARROW:extension:metadata");
-    type.name = concat(type.extension, '<', type.name, '>');
-  }
+  extend(type, schema);
   return type;
 }
 
@@ -201,8 +204,8 @@ bool comparable(const ArrowType& a, const ArrowType& b) noexcept {
   const auto [low, high] = std::minmax(a.family, b.family);
   if (high == other) return false;
   if (low == null) return true;
-  if (low == integer) return high <= decimal;
-  return low == high && (low != wide_decimal || a.unit == b.unit);
+  if (high == wide_decimal) return low != boolean && low != floating && a.unit == b.unit;
+  return low == integer ? high <= decimal : low == high;
 }
 
 }  // namespace clrt::detail

@@ -18,7 +18,7 @@ enum class ArrowFamily : std::uint8_t {
   integer,
   floating,
   decimal,
-  wide_decimal,  ///< Of 256 bits, which are compared as bytes.
+  wide_decimal,  ///< Of 256 bits, which are never rescaled.
   local_time,    ///< Dates, and timestamps without a zone.
   instant,       ///< Timestamps with a zone.
   time_of_day,
@@ -64,7 +64,7 @@ struct ArrowType {
   /// How a key holds the values: booleans as bytes, and short decimals in 64 bits.
   ArrowStorage flat;
   std::optional<ArrowStorage> indices;
-  /// The name and parameters of an extension type.
+  /// The name and parameters of an extension type, of the column or of its dictionary.
   std::string extension;
 
   bool holds_bytes() const noexcept { return storage.layout >= ArrowLayout::fixed_bytes; }

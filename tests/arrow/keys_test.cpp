@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 #include <utility>
 
 #include "arrow/producer.hpp"
@@ -81,6 +82,46 @@ TEST(ArrowConversion, UnitsAndScalesAreExact) {
   EXPECT_EQ(converted<std::int64_t>(longs("d:9,-30,64", {0, 1}), "d:9,30"), (Longs{0, nullopt}));
   EXPECT_EQ(converted<std::string>(longs("l", {-1}), "d:38,1"),
             Cells<std::string>{packed<std::int64_t>({-10, -1})});
+}
+
+TEST(ArrowConversion, Decimal256MeetsNarrowerNumbersOfItsScale) {
+  const Sample wide{"d:39,0,256",
+                    3,
+                    {"", packed<std::int64_t>({-5, -1, -1, -1,  //
+                                               -5, -1, 0, 0,    //
+                                               7, 0, 1, 0})}};
+  EXPECT_EQ(converted<std::int64_t>(wide, "l"), (Cells<std::int64_t>{-5, nullopt, nullopt}));
+  EXPECT_EQ(converted<std::string>(numbers<std::int8_t>("c", {-5}), "d:39,0,256"),
+            Cells<std::string>{packed<std::int64_t>({-5, -1, -1, -1})});
+}
+
+TEST(ArrowHash, EqualKeysShareOneWhateverTheirTypes) {
+  Producer producer;
+  const auto hashes = [&](const Sample& sample) { return hash_keys({producer.column(sample)}); };
+  const auto integers = hashes(numbers<std::int8_t>("c", {-3, 0, 100, 1}, "1110"));
+  EXPECT_EQ(std::set(integers.begin(), integers.end()).size(), 4U);
+  EXPECT_EQ(hashes(numbers<float>("f", {-3, -0.0F, 100, 2}, "1110")), integers);
+  EXPECT_EQ(hashes(numbers<std::int64_t>("d:9,2,64", {-300, 0, 10'000, 3}, "1110")), integers);
+  EXPECT_EQ(hashes(encoded(numbers<std::int8_t>("c", {2, 1, 0, 3}),
+                           numbers<std::int64_t>("l", {100, 0, -3, 4}, "1110"))),
+            integers);
+  EXPECT_EQ(hashes({"n", 1}).at(0), integers[3]);
+  EXPECT_EQ(hashes({"d:39,0,256", 1, {"", packed<std::int64_t>({-3, -1, -1, -1})}}).at(0),
+            integers[0]);
+  EXPECT_EQ(hashes(numbers<double>("g", {0x1p63, NAN})),
+            (std::vector{hashes(numbers<std::uint64_t>("L", {1ULL << 63U})).at(0),
+                         hashes(numbers<float>("f", {-NAN})).at(0)}));
+  EXPECT_EQ(hashes(numbers<std::int32_t>("tdD", {-2})),
+            hashes(numbers<std::int64_t>("tsn:", {-172'800'000'000'000})));
+  EXPECT_EQ(hashes(strings({"", "more than twelve bytes"})),
+            hashes(string_views({"", "more than twelve bytes"})));
+}
+
+TEST(ArrowHash, TheOrderOfColumnsCounts) {
+  Producer producer;
+  const auto hashes = hash_keys({producer.column(numbers<std::int8_t>("c", {1, 2})),
+                                 producer.column(numbers<std::int8_t>("c", {2, 1}))});
+  EXPECT_NE(hashes.at(0), hashes.at(1));
 }
 
 TEST(ArrowConversion, FloatsEqualOnlyWhatTheyHoldExactly) {

@@ -1,6 +1,7 @@
 // Keys of different Arrow types, brought into one so that they compare by value.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -49,5 +50,10 @@ class ArrowKeys {
   friend detail::Internals;
   std::shared_ptr<const detail::ArrowKeysState> state_;
 };
+
+/// A hash of each row's key, for splitting a join among processes or machines. Keys that compare
+/// equal have one hash, whatever their types, and so do nulls. It may differ between releases.
+/// Throws InvalidArgument for columns that cannot be a key.
+std::vector<std::uint64_t> hash_keys(const std::vector<ArrowColumn>& columns);
 
 }  // namespace clrt
