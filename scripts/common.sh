@@ -52,12 +52,12 @@ need() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-library_packages=(g++ cmake ninja-build ccache ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd)
-tool_packages=(libcli11-dev libicu-dev zlib1g-dev)
-
-need_to_build() {
-  need "${library_packages[@]}" "${tool_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev
+# The first two take further packages, so that all are installed at once.
+need_for_library() {
+  need g++ cmake ninja-build ccache ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd "$@"
 }
+need_for_tool() { need_for_library libcli11-dev libicu-dev zlib1g-dev "$@"; }
+need_to_build() { need_for_tool libgtest-dev libgmock-dev libbenchmark-dev; }
 
 fail() {
   echo "$*" >&2

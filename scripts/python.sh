@@ -18,7 +18,7 @@ enter_venv() {
 
 # Builds the wheel, and installs it there. Its library has the flags of scripts/test's.
 install_package() {
-  need "${library_packages[@]}"
+  need_for_library
   CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)} \
     pip install --quiet --no-build-isolation --no-deps --force-reinstall \
     --config-settings=build-dir=build-wheel \
