@@ -1,6 +1,5 @@
 """Joins of keys, which give row indices."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
@@ -10,8 +9,9 @@ import pyarrow as pa
 from clrt import _native
 from clrt._context import Context, queue_of
 from clrt._errors import InvalidArgument
+from clrt._keys import Key, warn_of_lost_meaning
 
-How: TypeAlias = Literal["inner", "left", "right", "full", "semi", "anti"]
+How: TypeAlias = Literal["inner", "left", "right", "full", "outer", "semi", "anti"]
 Rows: TypeAlias = tuple[pa.UInt32Array, pa.UInt32Array]
 
 _CHUNK_SIZE = 1 << 20
@@ -32,51 +32,20 @@ def _rows(capsules: tuple[object, object]) -> Rows:
     return left, right[0] if right else left[:0]
 
 
-def is_arrow(data: object) -> bool:
-    return hasattr(data, "__arrow_c_stream__") or hasattr(data, "__arrow_c_array__")
-
-
-def _is_array(data: object) -> bool:
-    return is_arrow(data) or isinstance(data, list | tuple) or getattr(data, "ndim", 0) > 0
-
-
-def _chunked(data: Any) -> pa.ChunkedArray:
-    if not _is_array(data):
-        raise TypeError(f"keys must be Arrow or NumPy arrays, not {type(data).__name__}")
-    pandas = sys.modules.get("pandas")
-    if pandas is not None and isinstance(data, pandas.DataFrame):
-        data = pa.Table.from_pandas(data, preserve_index=False)  # or the index would be a key
-    if hasattr(data, "__arrow_c_stream__"):
-        return pa.chunked_array(data)
-    return pa.chunked_array([pa.array(data)])
-
-
-def _key_columns(keys: Any) -> list[_native.Column]:
-    if isinstance(keys, list | tuple) and keys and _is_array(keys[0]):
-        return [_native.Column(_chunked(column)) for column in keys]
-    column = _chunked(keys)
-    if pa.types.is_struct(column.type):
-        return [_native.Column(field) for field in column.flatten()]
-    return [_native.Column(column)]
-
-
 def join_kind(how: str) -> _native.JoinKind:
-    kinds = _native.JoinKind.__members__
+    kinds = {**_native.JoinKind.__members__, "outer": _native.JoinKind.full}
     if how not in kinds:
         raise InvalidArgument(f"how is {how!r}, but must be one of {', '.join(kinds)}")
     return kinds[how]
 
 
-def join_columns(
-    left: list[_native.Column],
-    right: list[_native.Column],
-    how: How,
-    nulls_equal: bool,
-    ordered: bool,
-    context: Context | None,
+def join_keys(
+    left: Key, right: Key, how: How, nulls_equal: bool, ordered: bool, context: Context | None
 ) -> Rows:
-    kind = join_kind(how)
-    return _rows(_native.join(queue_of(context), left, right, kind, nulls_equal, ordered))
+    kind, queue = join_kind(how), queue_of(context)
+    capsules = _native.join(queue, left.native(), right.native(), kind, nulls_equal, ordered)
+    warn_of_lost_meaning(left.fields, right.fields)
+    return _rows(capsules)
 
 
 def join_indices(
@@ -94,8 +63,8 @@ def join_indices(
     row is null. Semi and anti joins leave the second array empty. `ordered` sorts the pairs by left
     row and then by right row; otherwise their order may differ between runs.
     """
-    left, right = _key_columns(left_keys), _key_columns(right_keys)
-    return join_columns(left, right, how, nulls_equal, ordered, context)
+    left, right = Key.of_arrays(left_keys), Key.of_arrays(right_keys)
+    return join_keys(left, right, how, nulls_equal, ordered, context)
 
 
 class LookupTable:
@@ -108,14 +77,23 @@ class LookupTable:
         self, keys: Any, *, nulls_equal: bool = False, context: Context | None = None
     ) -> None:
         self._queue = queue_of(context)
-        self._table = _native.Table(self._queue, _key_columns(keys), nulls_equal)
+        key = Key.of_arrays(keys)
+        self._fields = key.fields
+        self._table = _native.Table(self._queue, key.native(), nulls_equal)
+
+    def _probe_side(self, keys: Any) -> list[_native.Column]:
+        key = Key.of_arrays(keys)
+        warn_of_lost_meaning(key.fields, self._fields)
+        return key.native()
 
     def __len__(self) -> int:
         return self._table.size()
 
     def probe(self, keys: Any, how: How = "inner", *, ordered: bool = False) -> Rows:
         """The rows of `keys` and the rows of the table, for each pair in the join."""
-        return _rows(self._table.probe(self._queue, _key_columns(keys), join_kind(how), ordered))
+        return _rows(
+            self._table.probe(self._queue, self._probe_side(keys), join_kind(how), ordered)
+        )
 
     def probe_in_chunks(
         self, keys: Any, how: How = "inner", *, ordered: bool = False, chunk_size: int | None = None
@@ -125,7 +103,7 @@ class LookupTable:
         if size < 1:
             raise InvalidArgument(f"chunk_size is {size}, but a chunk holds at least one pair")
         kind = join_kind(how)
-        cursor = _native.Cursor(self._queue, self._table, _key_columns(keys), kind, ordered)
+        cursor = _native.Cursor(self._queue, self._table, self._probe_side(keys), kind, ordered)
 
         def remaining() -> Iterator[Rows]:
             while not cursor.done():
@@ -135,4 +113,4 @@ class LookupTable:
 
     def count(self, keys: Any, how: How = "inner") -> int:
         """The size of the join, without writing it."""
-        return self._table.count(self._queue, _key_columns(keys), join_kind(how))
+        return self._table.count(self._queue, self._probe_side(keys), join_kind(how))

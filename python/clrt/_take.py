@@ -40,6 +40,11 @@ def plain_type(kind: pa.DataType, large: bool = False) -> pa.DataType:
     return _WITHOUT_VIEWS.get(kind, _LARGE.get(kind, kind) if large else kind)
 
 
+def _cast(data: Any, kind: pa.DataType) -> Any:
+    """Even to the same type, `cast` refuses a null struct that has a field which admits none."""
+    return data if data.type == kind else data.cast(kind)
+
+
 def _outgrows(dictionary: pa.Array, indices: pa.DataType) -> bool:
     return bool(len(dictionary) > 2 ** (indices.bit_width - pa.types.is_signed_integer(indices)))
 
@@ -86,6 +91,7 @@ class _Source:
 
     def __init__(self, column: pa.ChunkedArray, rows: int) -> None:
         self.type = column.type
+        self._cells = _Cells(column)
         self._runs = pa.types.is_run_end_encoded(self.type)
         if self._runs:
             column = pc.run_end_decode(column)
@@ -99,7 +105,7 @@ class _Source:
             # Scattered strings come twice as fast through views, whose cache misses overlap.
             column = column.cast(_AS_VIEWS[column.type])
         elif column.type not in _WITHOUT_VIEWS:
-            column = column.cast(plain_type(column.type, large))
+            column = _cast(column, plain_type(column.type, large))
         self._array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
     def take(self, rows: pa.Array) -> list[pa.Array]:
@@ -107,7 +113,7 @@ class _Source:
             return [self._restored(_take_rows(self._array, rows))]
         except (pa.ArrowInvalid, pa.ArrowCapacityError):
             if len(rows) < 2:
-                raise
+                return self._cells.take(rows)
         # These rows are more than the type's offsets, indices or run ends can count.
         return self.take(rows[: len(rows) // 2]) + self.take(rows[len(rows) // 2 :])
 
@@ -116,7 +122,7 @@ class _Source:
             taken = taken.dictionary_decode().dictionary_encode()
         if self._decoded_type in _AS_VIEWS:
             taken = taken.cast(plain_type(taken.type))  # the next cast checks that the offsets fit
-        taken = taken.cast(self._decoded_type)
+        taken = _cast(taken, self._decoded_type)
         return pc.run_end_encode(taken, self.type.run_end_type) if self._runs else taken
 
 

@@ -21,8 +21,8 @@ def test_it_times_the_peers_and_draws_the_chart(tmp_path):
         )
 
     chart = labels("H100", "--shrink=1000", "--runs=1", "--peers", "duckdb", "polars", "pyarrow")
-    assert "star 1.25 ms libclrt" in chart
-    assert "ms cuCollections* * Measured separately" in chart
+    for label in ("star", "1.25 ms libclrt", "ms cuCollections*", "* Measured separately"):
+        assert label in chart
     assert [chart.count(f"ms {peer}") for peer in ("DuckDB", "Polars", "pyarrow")] == [4, 4, 4]
 
     chart = labels("<another> & card", "--peers-json=peers.json")

@@ -100,6 +100,25 @@ def test_keys_in_two_time_zones(client):
     assert_as_dask(left, right, on="t", how="outer")
 
 
+def test_keys_in_two_time_units(client):
+    left, right = frame(1, 200, 3), frame(9, 90, 2)
+    merged = clrt.dask.merge(
+        left.astype({"time": "M8[s]"}), right.astype({"time": "M8[ns]"}), on="time"
+    )
+    assert rows(merged.compute()) == rows(left.compute().merge(right.compute(), on="time"))
+
+
+@pytest.mark.parametrize("name", ["_partitions", "_partitions_0", "hash", "0", 0])
+def test_any_name_serves(client, name):
+    data = pd.DataFrame({name: range(20), "k": range(20)}).rename_axis("_partitions")
+    left, right = dd.from_pandas(data, npartitions=3), dd.from_pandas(data[5:], npartitions=2)
+    for on in (name, "k"):
+        result = clrt.dask.merge(left, right, on=on, how="outer").compute()
+        expected = data.reset_index(drop=True).merge(data[5:].reset_index(drop=True), "outer", on)
+        assert list(result.columns) == list(expected.columns)
+        assert rows(result) == rows(expected)
+
+
 def test_empty_partitions_and_work_after_the_merge(client):
     left, right = frame(1, 200, 4), frame(9, 90, 3)
     left = left[left.id == 20]
@@ -142,7 +161,7 @@ def test_a_worker_is_killed_in_the_middle(client, tmp_path, right_partitions):
     marker = tmp_path / "killed"
 
     def die_in_the_second_partition():
-        assemble, calls = clrt.dask._tasks.Merge.assemble, []
+        assemble, calls = clrt.dask._result.Merge.assemble, []
 
         def fatal(*arguments):
             calls.append(None)
@@ -154,7 +173,7 @@ def test_a_worker_is_killed_in_the_middle(client, tmp_path, right_partitions):
                     pass  # the other worker was first
             return assemble(*arguments)
 
-        clrt.dask._tasks.Merge.assemble = fatal
+        clrt.dask._result.Merge.assemble = fatal
 
     client.wait_for_workers(2, timeout=120)
     client.run(die_in_the_second_partition)
@@ -169,10 +188,12 @@ def test_errors_come_before_any_work():
         clrt.dask.merge(left, right, on="id", how="cross")
     with pytest.raises(KeyError, match="right has no column 'own1'"):
         clrt.dask.merge(left, right, on="own1")
-    with pytest.raises(ValueError, match=r"datetime64\[ms\].*datetime64\[ns\]"):
-        clrt.dask.merge(
-            left.astype({"time": "M8[ms]"}), right.astype({"time": "M8[ns]"}), on="time"
-        )
+    with pytest.raises(ValueError, match=r"column 'id' \(int64\) with column 'text'"):
+        clrt.dask.merge(left, right, left_on="id", right_on="text")
+    with pytest.raises(TypeError, match="right is a dict, not a Dask or pandas DataFrame"):
+        clrt.dask.merge(left, {"id": [1]}, on="id")
+    with pytest.raises(TypeError, match=r"use clrt\.dask\.merge"):
+        clrt.join(left, right, on="id")
     with pytest.raises(TypeError, match="positional"):
         clrt.dask.merge(left, right, "left")  # which Dask's own would take for `how`
 

@@ -142,7 +142,7 @@ def test_no_input_is_kept():
     ("call", "kind", "message"),
     [
         (lambda: clrt.join_indices([1], ["1"]), ValueError, "int64 with a column of string"),
-        (lambda: clrt.join_indices([1], [1], "outer"), ValueError, "inner, left, right, full"),
+        (lambda: clrt.join_indices([1], [1], "cross"), ValueError, "inner, left, right, full"),
         (lambda: clrt.join_indices([[1], [2]], [1]), ValueError, "has 2 columns"),
         (lambda: clrt.join_indices([[1], [2, 3]], [[1], [2]]), ValueError, "1 and 2 rows"),
         (lambda: clrt.join_indices("key", [1]), TypeError, "not str"),

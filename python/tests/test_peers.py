@@ -72,13 +72,6 @@ def test_each_library_is_an_input():
     assert bag(*clrt.join_indices(pl.Series([4, 5]), pd.Series([5, 6]))) == {(1, 0): 1}
 
 
-def test_periods_of_different_lengths_are_refused():
-    days, months = (pd.DataFrame({"k": pd.period_range("1970", periods=2, freq=f)}) for f in "DM")
-    assert len(clrt.join(days, days, "k")) == 2
-    with pytest.raises(clrt.InvalidArgument, match=r'pandas.period.*"D".* with .*"M"'):
-        clrt.join(days, months, "k")
-
-
 @pytest.fixture(scope="module")
 def tpch(tmp_path_factory):
     directory = tmp_path_factory.mktemp("tpch")

@@ -9,6 +9,7 @@ import threading
 from importlib.metadata import version
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 import clrt
@@ -132,7 +133,7 @@ def test_ctrl_c_ends_a_join():
 @pytest.mark.parametrize("call", ["join", "Table", "probe", "count", "Cursor"])
 def test_other_threads_run_during_a_call(call):
     """With so long a switch interval, the other thread runs only if the native call lets it."""
-    keys = [clrt._native.Column(clrt._indices._chunked(np.arange(1_000_000)))]
+    keys = [clrt._native.Column(pa.chunked_array([np.arange(1_000_000)]))]
     queue, kind = clrt.default_context()._queue, clrt._native.JoinKind.inner
     table = clrt._native.Table(queue, keys, False)
     work = {

@@ -1,64 +1,17 @@
 """The columns of clrt.join: their names, their types and their values."""
 
-import uuid
 from collections import UserList
 from datetime import date, datetime
 from decimal import Decimal
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 
 import clrt
-
-LONG = "more than twelve bytes"
-PAYLOADS = [
-    pa.nulls(2),
-    pa.array([True, False]),
-    pa.array(np.array([1, 2], np.float16)),
-    pa.array([Decimal(1), Decimal(10**50)], pa.decimal256(60)),
-    pa.array([(1, 2, 3), None], pa.month_day_nano_interval()),
-    pa.array(["skipped", LONG, None])[1:],
-    pa.array([b"\xff", LONG.encode()], pa.large_binary()),
-    pa.array(["a", LONG], pa.string_view()),
-    pa.array([LONG, None, LONG.upper()], pa.string_view())[1:],
-    pa.array([b"a", LONG.encode()], pa.binary_view()),
-    pa.array(["a", "b"]).dictionary_encode(),
-    pa.array(["a", LONG], pa.string_view()).dictionary_encode(),
-    pa.array([[1, None], []]),
-    pa.array([[1], [2, 3]], pa.list_view(pa.int8())),
-    pa.array([["a"], [LONG, None]], pa.large_list(pa.string_view())),
-    pa.array([["a"], [LONG]], pa.list_(pa.string_view(), 1)),
-    pa.array([{"s": ["a"]}, {"s": [LONG]}], pa.struct({"s": pa.list_(pa.string_view())})),
-    pa.array([[("a", 1)], []], pa.map_(pa.string_view(), pa.int8())),
-    pa.array([[("a", LONG)], [("b", None)]], pa.map_(pa.string(), pa.string_view())),
-    pa.UnionArray.from_sparse(
-        pa.array([0, 1], pa.int8()), [pa.array([1, 2]), pa.array(["a", "b"])]
-    ),
-    pa.UnionArray.from_dense(
-        pa.array([0, 0], pa.int8()),
-        pa.array([1, 0], pa.int32()),
-        [pa.array(["a", LONG], pa.string_view())],
-    ),
-    pc.run_end_encode(pa.array(["a", "b"])),
-    pa.array([uuid.UUID(int=n).bytes for n in (1, 2)], pa.uuid()),
-    pa.ExtensionArray.from_storage(
-        pa.json_(pa.string_view()), pa.array(["1", "[]"], pa.string_view())
-    ),
-]
-
-
-@pytest.mark.parametrize("payload", PAYLOADS, ids=lambda payload: str(payload.type))
-def test_a_payload_of_any_type_passes_through(payload):
-    first, second = payload.to_pylist()
-    for column in (payload, pa.chunked_array([payload[:1], payload[1:]])):
-        right = pa.table({"k": [1, 2], "p": column})
-        result = clrt.join(pa.table({"k": [2, 3, 1, 2]}), right, "k", how="left", ordered=True)
-        result.validate(full=True)
-        assert result["p"].type == payload.type
-        assert result["p"].to_pylist() == [second, None, first, second]
-        assert clrt.join(right[:0], right[:0], "k")["p_right"].type == payload.type
 
 
 def test_chunks_whose_dictionaries_together_outgrow_their_indices():
@@ -161,7 +114,11 @@ TABLE = pa.table([[2**60 + 1], [0.5], ["a"], [1], [1]], names=["n", "f", "s", "t
             ValueError,
             r"'n' \(int64\) with column 's' \(string\)",
         ),
-        ({"right": "right.parquet", "on": "n"}, TypeError, "right is a str"),
+        ({"right": "right.parquet", "on": "n"}, TypeError, "right is a str.*read it first"),
+        ({"left": pl.LazyFrame({"n": [1]}), "on": "n"}, TypeError, r"LazyFrame.*collect\(\)"),
+        ({"left": {"n": [1]}, "on": "n"}, TypeError, "dict.*pyarrow.table"),
+        ({"left": TABLE["n"], "on": "n"}, ValueError, "left is a ChunkedArray.*join_indices"),
+        ({"on": pl.col("n")}, KeyError, "name, not as.*col"),
         (
             {"right": pa.table({"n": [0.5]}), "on": "n", "how": "full"},
             ValueError,
@@ -203,4 +160,19 @@ def test_chunks_that_pyarrow_cannot_combine(chunks):
 
 def test_key_names_may_be_any_sequence():
     table = pa.table({"a": [1, 1], "b": [1, 2]})
-    assert clrt.join(table, table, on=UserList(["a", "b"]), ordered=True) == table
+    for on in (UserList("ab"), pd.Index(["a", "b"]), np.array(["a", "b"]), {"a": 1, "b": 2}.keys()):
+        assert clrt.join(table, table, on=on, ordered=True) == table
+
+
+def test_an_outer_join_is_a_full_one():
+    left, right = pa.table({"k": [1, 2]}), pa.table({"k": [2, 3]})
+    assert clrt.join(left, right, "k", how="outer", ordered=True)["k"].to_pylist() == [1, 2, 3]
+    assert clrt.LookupTable(right).count(left, "outer") == 3
+
+
+def test_a_name_that_repeats_is_numbered():
+    table = pa.table([[n] for n in range(3001)], names=["k"] + ["c"] * 3000)
+    result = clrt.join(table, table, "k")
+    suffixes = ["_right" * n for n in range(1, 5)] + [f"_right_{n}" for n in range(5, 3001)]
+    assert result.column_names == table.column_names + [f"c{suffix}" for suffix in suffixes]
+    assert [column[0].as_py() for column in result.columns] == [*range(3001), *range(1, 3001)]

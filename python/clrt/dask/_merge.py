@@ -5,14 +5,24 @@ from typing import Any, Literal
 
 import dask.dataframe as dd
 import pandas as pd
-import pyarrow as pa
 from dask import delayed
-from dask.dataframe.utils import make_meta
+from dask.dataframe.utils import has_known_categories, make_meta
 
+from clrt import _native
 from clrt._errors import InvalidArgument
 from clrt._indices import How
-from clrt._tables import key_names, require_columns
-from clrt.dask._tasks import Merge, SmallSide, join_partitions, probe_left, probe_right
+from clrt._keys import Key, warn_of_lost_meaning
+from clrt._names import key_names, require_columns
+from clrt.dask._result import Merge, is_categorical
+from clrt.dask._tasks import (
+    HASH,
+    SmallSide,
+    join_partitions,
+    key_of,
+    probe_left,
+    probe_right,
+    with_hashes,
+)
 
 _KINDS: dict[str, How] = {
     "inner": "inner",
@@ -21,6 +31,7 @@ _KINDS: dict[str, How] = {
     "outer": "full",
     "leftsemi": "semi",
 }
+_UNCHECKED = {"enforce_metadata": False, "transform_divisions": False, "clear_divisions": True}
 
 
 def _side_to_broadcast(how: How, left: int, right: int, broadcast: bool | None) -> str | None:
@@ -34,14 +45,35 @@ def _side_to_broadcast(how: How, left: int, right: int, broadcast: bool | None) 
     return side if broadcast or own == 1 or own < math.log2(other) / 2 else None
 
 
-def _check_time_units(left: pd.Series, right: pd.Series) -> None:
-    """Dask hashes a time's stored count, so equal times in two units go to different partitions."""
-    types = [pa.array(make_meta(key)).type for key in (left, right)]
-    if all(map(pa.types.is_temporal, types)) and len({getattr(t, "unit", t) for t in types}) > 1:
-        raise InvalidArgument(
-            f"Dask cannot shuffle {left.name!r} ({left.dtype}) and {right.name!r} ({right.dtype}) "
-            "alike; cast one of them"
-        )
+def _frame(data: Any, side: str) -> dd.DataFrame:
+    if isinstance(data, pd.DataFrame):
+        return dd.from_pandas(data, npartitions=1)
+    if not isinstance(data, dd.DataFrame):
+        kind = type(data).__name__
+        raise TypeError(f"{side} is a {kind}, not a Dask or pandas DataFrame; clrt.join takes more")
+    return data
+
+
+def _known_key(meta: pd.DataFrame, names: list[Any]) -> Key:
+    """Where only the data tells a column's type, it is null here, which compares with any."""
+    unknown = [
+        name
+        for name in names
+        if is_categorical(meta[name]) and not has_known_categories(meta[name])
+    ]
+    return key_of(meta.astype(dict.fromkeys(unknown, object)), names)
+
+
+def _check_keys(left: Key, right: Key) -> None:
+    _native.require_comparable(left.native(), right.native())
+    warn_of_lost_meaning(left.fields, right.fields)
+
+
+def _shuffled(frame: dd.DataFrame, names: list[Any], npartitions: int) -> dd.DataFrame:
+    """Dask sees only the keys' hashes, so it cannot part two keys that the join would pair."""
+    meta = with_hashes(make_meta(frame), names)
+    hashed = frame.map_partitions(with_hashes, names, meta=meta, **_UNCHECKED)
+    return hashed.shuffle(HASH, npartitions=npartitions, ignore_index=True)
 
 
 def merge(
@@ -63,20 +95,18 @@ def merge(
     """
     if how not in _KINDS:
         raise InvalidArgument(f"how is {how!r}, but must be one of {', '.join(_KINDS)}")
-    left, right = (
-        dd.from_pandas(frame, npartitions=1) if isinstance(frame, pd.DataFrame) else frame
-        for frame in (left, right)
-    )
+    left, right = _frame(left, "left"), _frame(right, "right")
     if on is None and left_on is None and right_on is None:
         on = [name for name in left.columns if name in right.columns]
     left_on, right_on = key_names(on, left_on, right_on)
     require_columns("left", list(left.columns), left_on)
     require_columns("right", list(right.columns), right_on)
 
-    own = dd.merge(left, right, how, left_on=left_on, right_on=right_on, suffixes=suffixes)
-    task = Merge(_KINDS[how], left_on, right_on, make_meta(own).reset_index(drop=True))
     if how == "leftsemi":
         right = right[list(dict.fromkeys(right_on))]
+    left_meta, right_meta = make_meta(left), make_meta(right)
+    _check_keys(_known_key(left_meta, left_on), _known_key(right_meta, right_on))
+    task = Merge(_KINDS[how], left_meta, right_meta, left_on, right_on, suffixes)
 
     def small(frame: dd.DataFrame, names: list[Any]) -> Any:
         return delayed(SmallSide)(frame.repartition(npartitions=1).to_delayed()[0], names)
@@ -88,20 +118,7 @@ def merge(
         case "left":
             arguments = probe_left, right, small(left, left_on)
         case _:
-            for a, b in zip(left_on, right_on, strict=True):
-                _check_time_units(left[a], right[b])
             count = npartitions or max(left.npartitions, right.npartitions)
-            arguments = (
-                join_partitions,
-                left.shuffle(left_on, npartitions=count, ignore_index=True),
-                right.shuffle(right_on, npartitions=count, ignore_index=True),
-            )
-    return dd.map_partitions(
-        *arguments,
-        task,
-        meta=task.meta,
-        enforce_metadata=False,
-        transform_divisions=False,
-        clear_divisions=True,
-        align_dataframes=False,
-    )
+            shuffled = _shuffled(left, left_on, count), _shuffled(right, right_on, count)
+            arguments = join_partitions, *shuffled
+    return dd.map_partitions(*arguments, task, meta=task.meta, align_dataframes=False, **_UNCHECKED)

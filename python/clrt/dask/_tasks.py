@@ -1,67 +1,40 @@
 """What a worker does with the partitions of a merge."""
 
 import threading
-from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from dask.sizeof import sizeof
 
-from clrt._indices import How, LookupTable, Rows, join_indices
-from clrt._tables import stacked_rows
+from clrt import _native
+from clrt._indices import How, LookupTable, join_indices
+from clrt._keys import Key
+from clrt.dask._result import Merge, as_arrow
 from clrt.dask._worker import worker_context
 
-
-def _keys(frame: pd.DataFrame, names: list[Any]) -> list[pa.Array]:
-    return [pa.array(frame[name], from_pandas=True) for name in names]
+HASH = "hash"
 
 
-def _positions(rows: pa.Array) -> Any:
-    return rows.cast(pa.int64()).fill_null(-1).to_numpy()
+def _keys(frame: pd.DataFrame, names: list[Any]) -> pa.Table:
+    return pa.table([as_arrow(frame[name]) for name in names], names=list(map(str, names)))
 
 
-def _rows_of(frame: pd.DataFrame, rows: pa.Array) -> pd.DataFrame:
-    frame = frame.reset_index(drop=True)
-    taken = frame.reindex(_positions(rows)) if rows.null_count else frame.take(_positions(rows))
-    return taken.reset_index(drop=True)
+def key_of(frame: pd.DataFrame, names: list[Any]) -> Key:
+    return Key.of_arrays(_keys(frame, names))
 
 
-@dataclass
-class Merge:
-    """What every task of one merge knows."""
-
-    how: How
-    left_on: list[Any]
-    right_on: list[Any]
-    meta: pd.DataFrame
-
-    def assemble(self, left: pd.DataFrame, right: pd.DataFrame, rows: Rows) -> pd.DataFrame:
-        left_rows, right_rows = rows
-        result = _rows_of(left, left_rows)
-        if self.how == "semi":
-            return result
-        shared = [a for a, b in zip(self.left_on, self.right_on, strict=True) if a == b]
-        for name in shared:
-            if self.how in ("right", "full"):
-                both = pd.concat([left[name], right[name]], ignore_index=True)
-                either_rows = stacked_rows(left_rows, right_rows, len(left)).to_numpy()
-                result[name] = both.take(either_rows).reset_index(drop=True)
-            result[name] = self._as_promised(result[name])
-        payload = _rows_of(right.drop(columns=shared), right_rows)
-        return pd.concat([result, payload], axis=1).set_axis(self.meta.columns, axis=1)
-
-    def _as_promised(self, key: pd.Series) -> pd.Series:
-        """A key's type depends on both sides' categories and time zones."""
-        promised = self.meta[key.name].dtype
-        if isinstance(promised, pd.CategoricalDtype):
-            return key.astype("category")
-        if isinstance(promised, pd.DatetimeTZDtype) and key.dtype == object:
-            return pd.to_datetime(key, utc=True).astype(promised)  # two time zones were mixed
-        return key.astype(promised) if isinstance(key.dtype, pd.CategoricalDtype) else key
+def with_hashes(frame: pd.DataFrame, names: list[Any]) -> pd.DataFrame:
+    """The columns go by number through the shuffle, which has names of its own."""
+    hashes = np.frombuffer(_native.hash_keys(key_of(frame, names).native()), np.uint64)
+    numbered = frame.reset_index(drop=True).set_axis([*map(str, range(frame.shape[1]))], axis=1)
+    return numbered.assign(**{HASH: hashes})
 
 
 def join_partitions(left: pd.DataFrame, right: pd.DataFrame, merge: Merge) -> pd.DataFrame:
+    left = left.drop(columns=HASH).set_axis(merge.left_columns, axis=1)
+    right = right.drop(columns=HASH).set_axis(merge.right_columns, axis=1)
     left_keys, right_keys = _keys(left, merge.left_on), _keys(right, merge.right_on)
     context = worker_context()
     rows = join_indices(left_keys, right_keys, merge.how, nulls_equal=True, context=context)
