@@ -21,6 +21,7 @@
 #include <utility>
 #include <vector>
 
+// NOLINTBEGIN(performance-unnecessary-copy-initialization): the conversions are what is tested
 namespace app {
 
 using clrt::Buffer;
@@ -790,6 +791,7 @@ void arrow(Queue& queue, const clrt::Column& probe_keys, const clrt::Column& bui
 }
 
 }  // namespace app
+// NOLINTEND(performance-unnecessary-copy-initialization)
 
 int main() {  // NOLINT(bugprone-exception-escape): an exception fails the test
   const clrt::Context context;
