@@ -142,6 +142,20 @@ TEST_P(SolveTest, AnXThatFitsOnlyTheLargeRowsHasNotConverged) {
   EXPECT_NEAR(result.scaled_residual, 0.5, 1e-6);
 }
 
+TEST_P(SolveTest, AStepLimitNeverTakesBackAToleranceThatWasMet) {
+  HeldRod<double> rod{40, 1e3};
+  SolveOptions options{.tolerance = 1e-3};
+  const SolveResult whole = rod.solve(queue, options);
+  const auto met = std::ranges::find_if(whole.history, [](double value) { return value <= 1e-3; });
+  ASSERT_LT(met + 1, whole.history.end()) << "no steps were added for the scaled residual";
+  for (std::uint64_t limit = met - whole.history.begin(); limit <= whole.steps; ++limit) {
+    options.max_steps = limit;
+    const SolveResult result = rod.solve(queue, options);
+    EXPECT_LE(result.residual, 1e-3);
+    EXPECT_EQ(result.converged(), result.scaled_residual <= std::sqrt(1e-3));
+  }
+}
+
 TEST_P(SolveTest, NeverTakesTheRecurrencesWord) {
   const SolveResult result =
       solve(springs(200, 4), 1,

@@ -18,7 +18,7 @@ enum class Preconditioner {
 
 struct SolveOptions {
   /// The relative residual to reach: |b - A x| / |b|. By default 1e-8, or 1e-5 in float. The
-  /// scaled residual must come within ten times as much.
+  /// solver then goes on until the scaled residual is within ten times as much.
   std::optional<double> tolerance;
   /// By default, ten times the number of rows, and at least 1000.
   std::optional<std::uint64_t> max_steps;
@@ -55,7 +55,8 @@ struct SolveResult {
 };
 
 /// Solves A x = b for a symmetric positive definite A, starting from what x holds. However it
-/// ends, x holds the result of the last step that was taken. Blocks.
+/// ends, x holds the result of the last step that was taken, unless that would give up a
+/// tolerance once met. Blocks.
 template <class T>
 SolveResult conjugate_gradients(Queue& queue, const CsrMatrix<T>& a,
                                 const View<const detail::Exactly<T>>& b,
