@@ -30,7 +30,8 @@ void add_device_option(CLI::App& app, std::string& selector) {
 void add_device_group(CLI::App& command, std::string& selector, std::string& trace_file) {
   command.option_defaults()->group("Device");
   add_device_option(command, selector);
-  command.add_option("--trace", trace_file, "Write a Chrome trace")->type_name("FILE");
+  command.add_option("--trace", trace_file, "Write a Chrome trace; if t.json exists, to t.1.json")
+      ->type_name("FILE");
 }
 
 /// Each list is one CSV record, so that quotes protect a comma inside a name.
@@ -69,6 +70,12 @@ JoinKind parse_kind(const std::string& word) {
   throw UsageError("--how takes inner, left, right, full, semi or anti, not " + quote(word));
 }
 
+std::uint64_t parse_limit(const std::string& option, const std::string& word) {
+  const auto limit = parse_whole_number(word);
+  if (limit && *limit > 0) return *limit;
+  throw UsageError(option + " takes a whole number from 1, not " + quote(word));
+}
+
 void require_column_numbers(const Words& columns) {
   for (const std::string& column : columns) {
     if (!parse_column_number(column)) {
@@ -103,6 +110,7 @@ class JoinArguments {
     options.has_header = !no_header_;
     options.key_rules.loosening.number = key_type_ == "number";
     if (command_.count("--delimiter") > 0) options.delimiter = parse_delimiter(delimiter_);
+    if (command_.count("--max-rows") > 0) options.max_rows = parse_limit("--max-rows", row_limit_);
     if (options.left.path == "-" && options.right.path == "-") {
       throw UsageError("only one of the two files can be standard input");
     }
@@ -130,6 +138,8 @@ class JoinArguments {
         ->check(CLI::IsMember({"text", "number"}));
     command_.add_flag("--trim", rules.loosening.trim, "Ignore spaces around keys");
     command_.add_flag("--ignore-case", rules.loosening.ignore_case, "Ignore letter case in keys");
+    command_.add_flag("--normalize", rules.loosening.normalize,
+                      "Equate look-alike spaces, accents, quotes and dashes in keys");
   }
 
   void add_file_options() {
@@ -140,6 +150,9 @@ class JoinArguments {
     command_.add_option("-o,--output", options_.output, "Replace this file, only on success")
         ->type_name("FILE");
     command_.add_flag("--count", options_.count_only, "Print only the number of joined rows");
+    command_.add_option("--max-rows", row_limit_, "Fail, and write nothing, if the join has more")
+        ->type_name("N")
+        ->excludes("--count");
     command_.add_flag("--escape-formulas", options_.escape_formulas,
                       "Put ' before cells that a spreadsheet would run");
   }
@@ -171,6 +184,7 @@ class JoinArguments {
   Words right_on_;
   std::string key_type_;
   std::string delimiter_;
+  std::string row_limit_;
   bool no_header_ = false;
 };
 
@@ -178,12 +192,6 @@ double parse_tolerance(const std::string& word) {
   const auto tolerance = parse_real(word);
   if (tolerance && *tolerance > 0 && *tolerance < 1) return *tolerance;
   throw UsageError("--tol takes a number above 0 and below 1, not " + quote(word));
-}
-
-std::uint64_t parse_step_limit(const std::string& word) {
-  const auto steps = parse_whole_number(word);
-  if (steps && *steps > 0) return *steps;
-  throw UsageError("--max-iter takes a whole number from 1, not " + quote(word));
 }
 
 /// Whether two outputs, which need not exist yet, would replace each other or run together.
@@ -217,7 +225,7 @@ class SolveArguments {
     SolveOptions& solver = options.solver;
     solver.preconditioner = no_jacobi_ ? Preconditioner::none : Preconditioner::jacobi;
     if (command_.count("--tol") > 0) solver.tolerance = parse_tolerance(tolerance_);
-    if (command_.count("--max-iter") > 0) solver.max_steps = parse_step_limit(step_limit_);
+    if (command_.count("--max-iter") > 0) solver.max_steps = parse_limit("--max-iter", step_limit_);
     if (command_.count("--rhs") > 0) options.right_hand_side = right_hand_side_;
     if (command_.count("--history") > 0) options.history = history_;
     check_files(options);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <string>
 
 #include "clrt/runtime/context.hpp"
@@ -20,11 +21,15 @@ inline std::string describe(const Device& device) {
 }
 
 /// Where the trace went and what took the time. Empty if the work was not traced.
-inline std::string trace_report(Queue& queue) {
+inline std::string trace_report(Queue& queue, const DeviceOptions& options) {
   const Context& context = queue.context();
   if (context.trace_file().empty()) return {};
   queue.finish();
-  return "trace:  " + context.trace_file() + '\n' + context.trace_summary();
+  const char* variable = std::getenv("CLRT_TRACE");
+  const std::string wanted = options.trace_file.empty() && variable ? variable : options.trace_file;
+  const std::string note =
+      context.trace_file() == wanted ? "" : " (" + wanted + " exists, and is not replaced)";
+  return "trace:  " + context.trace_file() + note + '\n' + context.trace_summary();
 }
 
 }  // namespace clrt::tool

@@ -27,7 +27,7 @@ ExitStatus dispatch(int argc, const char* const* argv) {
     report_error(std::string{error.what()} + "\nSee 'clrt --help' or 'clrt COMMAND --help'.");
     return wrong_usage;
   } catch (const std::bad_alloc&) {
-    report_error("out of host memory");
+    report_error("out of host memory; the files are held whole, so split them or free some");
     return failure;
   } catch (const std::exception& error) {
     report_error(error.what());

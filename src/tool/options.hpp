@@ -1,6 +1,7 @@
 // What the command line asks for, with no trace of the parser.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
@@ -8,7 +9,7 @@
 
 #include "clrt/join/matches.hpp"
 #include "clrt/linalg/conjugate_gradients.hpp"
-#include "tool/join/key_rules.hpp"
+#include "tool/join/keys/spelling.hpp"
 
 namespace clrt::tool {
 
@@ -37,6 +38,7 @@ struct FileJoinOptions {
   KeyRules key_rules;
 
   std::string output = "-";
+  std::optional<std::uint64_t> max_rows;
   bool count_only = false;
   bool escape_formulas = false;
   bool stats = false;

@@ -30,6 +30,7 @@ TEST_F(Usage, AWrongCommandLineExitsWith2AndNamesTheFault) {
       {"join a b --on k --key-type date", "--key-type"},
       {"join a b --on k --how outer", "--how takes inner, left, right, full, semi or anti"},
       {"join a b --on k --delimiter ab", "--delimiter takes"},
+      {"join a b --on k --max-rows 0", "--max-rows takes"},
       {"join - - --on k", "only one"},
       {"solve", "MATRIX"},
       {"solve a --tol 0", "--tol takes"},
@@ -81,6 +82,9 @@ TEST_F(Usage, TraceWritesAFileAndSaysWhere) {
   EXPECT_EQ(outcome.out, "1\n");
   EXPECT_TRUE(contains(outcome.err, "t.json\n"));
   EXPECT_TRUE(contains(files.read("t.json"), "\"dur\""));
+  EXPECT_TRUE(contains(shell("clrt join l.csv r.csv --on k --trace t.json").err,
+                       "t.1.json (t.json exists, and is not replaced)\n"));
+  EXPECT_TRUE(contains(shell("clrt solve --help").out, "t.1.json"));
 }
 
 }  // namespace

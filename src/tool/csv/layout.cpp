@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "tool/files/file_error.hpp"
+#include "tool/text/number.hpp"
 #include "tool/text/text.hpp"
 
 namespace clrt::tool {
@@ -66,12 +67,27 @@ bool has_columns(const CsvRecord& record, const std::vector<std::string>& names)
   });
 }
 
+bool is_comment(const CsvRecord& record) {
+  const std::string_view start = trim(record.fields.front().raw);
+  return start.starts_with('#') || start.starts_with('%') || start.starts_with("//") ||
+         start.starts_with("--");
+}
+
 /// The first record that has the named columns and could be a header: it is fuller than all above
 /// it, or a blank row sets it off from them. That keeps a data row from passing as the header just
 /// because it holds a mistyped name. One that looks like a title is the last resort.
+///
+/// A comment can pass all that, and a header can start with '#'. So a header straight under the
+/// comments goes before them.
 std::optional<std::size_t> find_header(const Sample& sample,
                                        const std::vector<std::string>& names) {
   const std::size_t table_width = usual_width(sample);
+  const auto below = std::find_if_not(sample.begin(), sample.end(), is_comment);
+  if (below != sample.begin() && below != sample.end() && could_be_header(*below) &&
+      has_columns(*below, names) && !looks_like_title(*below, table_width)) {
+    return below - sample.begin();
+  }
+
   std::optional<std::size_t> last_resort;
   std::size_t fullest_above = 0;
   for (std::size_t index = 0; index < sample.size(); ++index) {
@@ -79,7 +95,8 @@ std::optional<std::size_t> find_header(const Sample& sample,
     const std::size_t filled = filled_fields(record);
     if ((filled > fullest_above || record.follows_blank_row) && has_columns(record, names)) {
       if (!looks_like_title(record, table_width)) return index;
-      if (!last_resort) last_resort = index;
+      if (!last_resort || record.fields.size() > sample[*last_resort].fields.size())
+        last_resort = index;
     }
     fullest_above = std::max(fullest_above, filled);
   }
@@ -163,6 +180,11 @@ CsvLayout detect_layout(const TextFile& file, const CsvOptions& options) {
     if (reading.merit() > best.merit()) best = reading;
   }
   return best.layout;
+}
+
+bool could_be_header(const CsvRecord& record) {
+  return std::none_of(record.fields.begin(), record.fields.end(),
+                      [](const CsvField& field) { return canonical_number(trim(field.raw)); });
 }
 
 std::string comparable_name(std::string_view name) { return fold_case(trim(name)); }

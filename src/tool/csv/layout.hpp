@@ -30,6 +30,9 @@ struct CsvLayout {
 /// Decides from the first rows. Throws FileError if two delimiters fit equally well.
 CsvLayout detect_layout(const TextFile& file, const CsvOptions& options);
 
+/// False if any field is a number.
+bool could_be_header(const CsvRecord& record);
+
 /// Column names are the same if they differ only in letter case and in the spaces around them.
 std::string comparable_name(std::string_view name);
 

@@ -54,6 +54,10 @@ bool CsvScanner::skip_blank_rows() {
       offset_ = row;
       break;
     }
+    blank_rows_.add(line_);
+    if (text_.substr(row, offset_ - row).find(dialect_.delimiter) != std::string_view::npos) {
+      delimiter_rows_.add(line_);
+    }
     skip_line_end();
   }
   return offset_ != start;
@@ -91,7 +95,9 @@ CsvField CsvScanner::quoted_field() {
   while (true) {
     const std::size_t quote = text_.find('"', offset_);
     if (quote == std::string_view::npos) {
-      throw FileError(name_, first_line, "a quote opens here and is never closed");
+      throw FileError(
+          name_, first_line,
+          "a quote opens here and is never closed; close it, or check that the file is whole");
     }
     offset_ = quote + 1;
     if (!at('"')) break;
@@ -109,7 +115,7 @@ CsvField CsvScanner::quoted_field() {
   }
   throw FileError(name_, first_line,
                   "a quote opens here and is not closed: the next one, on line " +
-                      std::to_string(line_) + ", does not end a field");
+                      std::to_string(line_) + ", does not end a field; close it, or remove it");
 }
 
 }  // namespace clrt::tool

@@ -20,6 +20,16 @@ struct TextPosition {
   std::size_t line = 1;
 };
 
+/// How many lines of some kind there are, and where the first is.
+struct LineTally {
+  std::size_t count = 0;
+  std::size_t first_line = 0;
+
+  void add(std::size_t line) {
+    if (count++ == 0) first_line = line;
+  }
+};
+
 /// A field as it stands in the file, less the quotes around it.
 struct CsvField {
   std::string_view raw;
@@ -48,6 +58,10 @@ class CsvScanner {
   /// False at the end of the text. Throws FileError for a quote that is left open.
   bool next(CsvRecord& record);
 
+  /// The rows skipped so far, and those of them that have a delimiter.
+  const LineTally& blank_rows() const { return blank_rows_; }
+  const LineTally& delimiter_rows() const { return delimiter_rows_; }
+
  private:
   bool skip_blank_rows();
   bool skip_spaces();
@@ -62,6 +76,8 @@ class CsvScanner {
   CsvDialect dialect_;
   std::size_t offset_;
   std::size_t line_;
+  LineTally blank_rows_;
+  LineTally delimiter_rows_;
 };
 
 }  // namespace clrt::tool

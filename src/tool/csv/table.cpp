@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 
 #include "tool/files/file_error.hpp"
 #include "tool/files/progress.hpp"
@@ -32,6 +33,22 @@ std::vector<std::size_t> indices_where(const std::vector<std::string>& names, Pr
   return indices;
 }
 
+bool is_empty_from(const CsvRecord& record, std::size_t first) {
+  return std::all_of(record.fields.begin() + static_cast<std::ptrdiff_t>(first),
+                     record.fields.end(),
+                     [](const CsvField& field) { return trim(field.raw).empty(); });
+}
+
+/// Files put end to end keep their byte-order marks.
+bool repeats_name(const CsvRecord& record, std::string_view name) {
+  const auto is_name = [&](const CsvField& field) {
+    return field.raw.ends_with(name) &&
+           (field.raw.size() == name.size() || field.raw == std::string{"\uFEFF"}.append(name));
+  };
+  return std::any_of(record.fields.begin(), record.fields.end(), is_name) &&
+         could_be_header(record);
+}
+
 }  // namespace
 
 CsvTable::CsvTable(const TextFile& file, const CsvOptions& options)
@@ -39,39 +56,73 @@ CsvTable::CsvTable(const TextFile& file, const CsvOptions& options)
   CsvScanner scanner{file, layout_.dialect, layout_.start};
   CsvRecord record;
   if (!scanner.next(record)) {
-    if (options.has_header) throw FileError(name_, "is empty, with not even a header");
+    if (options.has_header)
+      throw FileError(name_, "is empty, with not even a header; check what wrote it");
     return;
   }
 
   rows_.reserve_for(file.text.size());
-  column_count_ = record.fields.size();
+  row_width_ = column_count_ = record.fields.size();
   if (options.has_header) {
     for (const CsvField& field : record.fields) column_names_.emplace_back(trim(field.value()));
   } else {
     add_row(record);
   }
   // A mistyped name should fail now, and not after a long read.
-  for (const std::string& column : options.required_columns) find_column(column);
+  std::string key_name;
+  for (const std::string& name : options.required_columns) {
+    const std::size_t column = find_column(name);
+    if (options.has_header) key_name = column_names_[column];
+  }
 
   Progress progress{"Parsing " + name_, file.text.size()};
   while (scanner.next(record)) {
+    if (row_count() == 0) allow_for_trailing_delimiters(record);
     add_row(record);
+    if (!second_header_line_ && !key_name.empty() && repeats_name(record, key_name)) {
+      second_header_line_ = record.start.line;
+    }
     progress.update(record.start.offset);
   }
   drop_unused_columns();
+  empty_rows_ = row_width_ == 1 ? scanner.blank_rows() : scanner.delimiter_rows();
+}
+
+/// Either the header or the rows may end in delimiters that the other lacks. But then all rows must
+/// do so alike: in a single row, an empty last field may have been pushed out by a stray delimiter.
+void CsvTable::allow_for_trailing_delimiters(const CsvRecord& first_row) {
+  const std::size_t width = first_row.fields.size();
+  const std::size_t shared = std::min(width, column_count_);
+  const auto is_unnamed = [](const std::string& name) { return name.empty(); };
+  if (width == column_count_ || !is_empty_from(first_row, shared) ||
+      !std::ranges::all_of(std::span{column_names_}.subspan(shared), is_unnamed)) {
+    return;
+  }
+  row_width_ = width;
+  row_width_line_ = first_row.start.line;
+  column_count_ = shared;
+  column_names_.resize(shared);
+}
+
+FileError CsvTable::ragged_row(const CsvRecord& record) const {
+  const bool has_unnamed_value = record.fields.size() == row_width_;
+  const std::size_t width = has_unnamed_value ? column_count_ : row_width_;
+  const std::size_t line = has_unnamed_value ? layout_.start.line : row_width_line_;
+  const bool is_header = !column_names_.empty() && line == layout_.start.line;
+  return {name_, record.start.line,
+          "the row that starts " + quote(record.fields.front().raw) + " has " +
+              count_of(record.fields.size(), "field") + ", but the " +
+              (is_header ? "header" : "first row") + " on line " + std::to_string(line) + " has " +
+              std::to_string(width) + "; put values that hold " +
+              quote({&layout_.dialect.delimiter, 1}) +
+              " in quotes, and complete or delete other lines"};
 }
 
 void CsvTable::add_row(const CsvRecord& record) {
-  const std::size_t line = record.start.line;
-  if (record.fields.size() != column_count_) {
-    throw FileError(name_, line,
-                    "the row that starts " + quote(record.fields.front().raw) + " has " +
-                        count_of(record.fields.size(), "field") + ", but the " +
-                        (column_names_.empty() ? "first row" : "header") + " on line " +
-                        std::to_string(layout_.start.line) + " has " +
-                        std::to_string(column_count_) + " (the delimiter is " +
-                        quote({&layout_.dialect.delimiter, 1}) + ")");
+  if (record.fields.size() != row_width_ || !is_empty_from(record, column_count_)) {
+    throw ragged_row(record);
   }
+  const std::size_t line = record.start.line;
   if (anchors_.empty() || line - anchors_.back().line != row_count() - anchors_.back().row) {
     anchors_.push_back({row_count(), line});
   }
@@ -107,12 +158,14 @@ std::size_t CsvTable::find_named_column(std::string_view name) const {
   if (found.empty()) {
     throw FileError(
         name_, layout_.start.line,
-        "no column is named " + quote(name) + "; the columns are " + list_of(column_names_));
+        "no column is named " + quote(name) + "; the columns are " + list_of(column_names_) +
+            (parse_column_number(name) ? "; to number them from 1, add --no-header" : ""));
   }
   if (found.size() > 1) {
     throw FileError(name_, layout_.start.line,
                     "columns " + std::to_string(found[0] + 1) + " and " +
-                        std::to_string(found[1] + 1) + " are both named " + quote(name));
+                        std::to_string(found[1] + 1) + " are both named " + quote(name) +
+                        "; rename one");
   }
   return found.front();
 }

@@ -4,7 +4,7 @@
 
 namespace clrt::tool {
 
-/// `clrt join`: the inner join of two CSV files.
+/// `clrt join`: the join of two CSV files.
 void run(const FileJoinOptions& options);
 
 }  // namespace clrt::tool

@@ -25,16 +25,22 @@ std::string rate(std::size_t rows, double seconds) {
          " input rows/s";
 }
 
+std::string skipped(const JoinStats& stats) {
+  if (stats.left.empty_rows + stats.right.empty_rows == 0) return {};
+  return "empty:  " + std::to_string(stats.left.empty_rows) + " left, " +
+         std::to_string(stats.right.empty_rows) + " right, skipped\n";
+}
+
 }  // namespace
 
 std::ostream& operator<<(std::ostream& stream, const JoinStats& stats) {
-  const std::size_t rows = stats.left_rows + stats.right_rows;
+  const std::size_t rows = stats.left.rows + stats.right.rows;
   const double total =
       stats.read_seconds + stats.key_seconds + stats.join_seconds + stats.write_seconds;
   return stream << "device: " << describe(stats.device) << '\n'
-                << "rows:   " << stats.left_rows << " left, " << stats.right_rows << " right, "
+                << "rows:   " << stats.left.rows << " left, " << stats.right.rows << " right, "
                 << stats.joined_rows << " joined\n"
-                << "keys:   " << stats.key_encoding << '\n'
+                << skipped(stats) << "keys:   " << stats.key_types << '\n'
                 << "time:   " << duration(total) << " (read " << duration(stats.read_seconds)
                 << ", keys " << duration(stats.key_seconds) << ", join "
                 << duration(stats.join_seconds) << ", write " << duration(stats.write_seconds)

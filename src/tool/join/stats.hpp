@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iosfwd>
+#include <string>
 
 #include "clrt/runtime/device.hpp"
 
@@ -10,10 +11,15 @@ namespace clrt::tool {
 
 /// What --stats reports.
 struct JoinStats {
+  struct Side {
+    std::size_t rows = 0;
+    std::size_t empty_rows = 0;  ///< Skipped, and not among `rows`.
+  };
+
   Device device;
-  const char* key_encoding = "";
-  std::size_t left_rows = 0;
-  std::size_t right_rows = 0;
+  std::string key_types;
+  Side left;
+  Side right;
   std::uint64_t joined_rows = 0;
 
   double read_seconds = 0;

@@ -1,6 +1,7 @@
 #include "tool/join/writer.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace clrt::tool {
@@ -12,15 +13,29 @@ std::unordered_set<std::string> comparable_names(const std::vector<std::string>&
   return set;
 }
 
+/// Numbers take over from repeats, or many columns of one name would get ever longer ones.
+std::string clash_suffix(std::size_t attempt) {
+  constexpr std::size_t most_repeats = 4;
+  if (attempt > most_repeats) return "_right_" + std::to_string(attempt);
+  std::string suffix;
+  while (attempt-- > 0) suffix += "_right";
+  return suffix;
+}
+
 /// Renames only the names that clash, and never to a name that either side has.
 std::vector<std::string> avoid_clashes(const std::vector<std::string>& left,
                                        std::vector<std::string> right) {
   const auto left_names = comparable_names(left);
   auto taken = comparable_names(right);
   taken.insert(left_names.begin(), left_names.end());
+  std::unordered_map<std::string, std::size_t> tries;
   for (std::string& name : right) {
     if (!left_names.contains(comparable_name(name))) continue;
-    while (!taken.insert(comparable_name(name)).second) name += "_right";
+    const std::string original = name;
+    std::size_t& tried = tries[comparable_name(original)];
+    do {
+      name = original + clash_suffix(++tried);
+    } while (!taken.insert(comparable_name(name)).second);
   }
   return right;
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "tool/csv/writer.hpp"
-#include "tool/join/key_reader.hpp"
+#include "tool/join/input.hpp"
 #include "tool/options.hpp"
 
 namespace clrt::tool {

@@ -24,17 +24,19 @@ std::uint32_t parse_index(const WordScanner& scanner, std::string_view word, con
   if (index && *index >= 1 && *index <= size) return static_cast<std::uint32_t>(*index - 1);
   throw scanner.error(std::string{"the "} + axis + ' ' + quote(word) +
                       " is not in the range 1 to " + std::to_string(size) +
-                      (index == 0U ? "; Matrix Market counts from 1, not from 0" : ""));
+                      (index == 0U ? "; Matrix Market counts from 1, not from 0"
+                                   : "; correct it, or the size line"));
 }
 
 double parse_value(const WordScanner& scanner, std::string_view word) {
   const auto value = parse_real(word);
   if (value && std::isfinite(*value)) return *value;
   const std::string subject = "the value " + quote(word);
-  if (value) throw scanner.error(subject + " is too large for double precision");
+  if (value) throw scanner.error(subject + " is too large for double precision; scale the system");
   const bool has_comma = word.find(',') != std::string_view::npos;
-  throw scanner.error(subject + " is not a finite number" +
-                      (has_comma ? "; write it with a decimal point and no commas" : ""));
+  throw scanner.error(
+      subject + " is not a finite number" +
+      (has_comma ? "; write it with a decimal point and no commas" : "; check what computed it"));
 }
 
 /// The words of the entry that follows `done` others.
@@ -43,7 +45,8 @@ WordList next_entry(WordScanner& scanner, const MatrixHeader& header, std::size_
   if (words.size() == header.words_per_entry()) return words;
   if (words.size() < header.words_per_entry() && scanner.bytes_left() == 0) {
     throw scanner.error("the file is truncated: it ends after " + std::to_string(done) + " of " +
-                        count_of_entries(header.entries));
+                        count_of_entries(header.entries) +
+                        "; copy it again, or correct the size line");
   }
   if (header.is_array) throw scanner.unexpected_words("one value");
   throw scanner.unexpected_words(header.is_pattern ? "'row column'" : "'row column value'");
@@ -75,10 +78,11 @@ std::vector<MatrixEntry> read_in_file_order(WordScanner& scanner, const MatrixHe
 
 void require_end(WordScanner& scanner, const MatrixHeader& header) {
   if (scanner.next_words().empty()) return;
-  throw scanner.error(
-      "the file goes on after the " + count_of_entries(header.entries) + " that line " +
-      std::to_string(header.size_line) + " declares" +
-      (header.is_array && header.is_symmetric ? "; a symmetric array holds one triangle" : ""));
+  throw scanner.error("the file goes on after the " + count_of_entries(header.entries) +
+                      " that line " + std::to_string(header.size_line) + " declares" +
+                      (header.is_array && header.is_symmetric
+                           ? "; a symmetric array holds one triangle"
+                           : "; correct that line"));
 }
 
 /// Each sum is taken in the file's order, and keeps the line of its first term.
@@ -93,9 +97,9 @@ void sort_and_sum(const std::string& name, std::vector<MatrixEntry>& entries) {
     double& sum = entries[kept - 1].value;
     sum += entry.value;
     if (std::isinf(sum)) {
-      throw FileError(
-          name, entry.line,
-          "the entries at " + entry.place() + " sum to more than double precision holds");
+      throw FileError(name, entry.line,
+                      "the entries at " + entry.place() +
+                          " sum to more than double precision holds; scale the system");
     }
   }
   entries.resize(kept);

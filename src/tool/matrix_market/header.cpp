@@ -28,7 +28,8 @@ std::string find_banner(WordScanner& scanner) {
           quote(*line));
     }
   }
-  throw FileError(scanner.name(), "is empty, with not even a Matrix Market banner");
+  throw FileError(scanner.name(),
+                  "is empty, with not even a Matrix Market banner; check what wrote it");
 }
 
 void require_one_of(const WordScanner& scanner, std::string_view word,
@@ -50,15 +51,18 @@ MatrixHeader read_banner(WordScanner& scanner) {
   const std::string_view symmetry = words[3];
 
   if (field == "complex")
-    throw scanner.error("the matrix is complex; only real ones are supported");
+    throw scanner.error(
+        "the matrix is complex; only real ones are supported, so use another solver");
   if (symmetry == "skew-symmetric") {
-    throw scanner.error("the matrix is skew-symmetric, so it cannot be positive definite");
+    throw scanner.error(
+        "the matrix is skew-symmetric, so it cannot be positive definite; use another method");
   }
   require_one_of(scanner, words[0], {"matrix"});
   require_one_of(scanner, format, {"coordinate", "array"});
   require_one_of(scanner, field, {"real", "double", "integer", "unsigned-integer", "pattern"});
   require_one_of(scanner, symmetry, {"general", "symmetric", "hermitian"});
-  if (format == "array" && field == "pattern") throw scanner.error("an array cannot be a pattern");
+  if (format == "array" && field == "pattern")
+    throw scanner.error("an array cannot be a pattern; make the banner say 'real' or 'coordinate'");
 
   // For real values, hermitian and symmetric are the same.
   return {.is_array = format == "array",
@@ -85,7 +89,8 @@ std::uint64_t array_entries(const MatrixHeader& header) {
 
 void read_sizes(WordScanner& scanner, MatrixHeader& header) {
   const WordList words = scanner.next_words();
-  if (words.empty()) throw scanner.error("the file is truncated: it ends before the size line");
+  if (words.empty())
+    throw scanner.error("the file is truncated: it ends before the size line; copy it again");
   if (words.size() != (header.is_array ? 2 : 3)) {
     throw scanner.unexpected_words(header.is_array ? "the size line, 'rows columns'"
                                                    : "the size line, 'rows columns entries'");

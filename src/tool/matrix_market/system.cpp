@@ -32,7 +32,8 @@ std::size_t most_when_mirrored(const MatrixHeader& header, std::size_t stored) {
 
 void require_solvable_shape(const WordScanner& scanner, const MatrixHeader& header) {
   if (header.rows != header.columns) {
-    throw scanner.error("the matrix is not square: it is " + header.shape());
+    throw scanner.error("the matrix is not square: it is " + header.shape() +
+                        "; if the file holds b, name it with --rhs");
   }
   // This also keeps a tiny file from calling for huge vectors.
   if (header.rows > most_when_mirrored(header, header.entries)) {
@@ -133,7 +134,7 @@ std::vector<double> read_right_hand_side(const TextFile& file, std::size_t size)
   const MatrixHeader header = read_matrix_header(scanner);
   if (header.rows != size || header.columns != 1) {
     throw scanner.error("the right-hand side is " + header.shape() + ", but the matrix needs " +
-                        std::to_string(size) + " by 1");
+                        std::to_string(size) + " by 1; give --rhs one column of that length");
   }
   std::vector<double> values(size);
   for (const MatrixEntry& entry : read_matrix_entries(scanner, header)) {

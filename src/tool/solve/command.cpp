@@ -82,6 +82,7 @@ void run(const SystemOptions& options) {
   // As in a join: the driver first, then the outputs, and only then the long work.
   Queue queue = open_queue(options.device);
   OutputFile output{options.output};
+  warn_of_packed_name(options.output);
   std::optional<OutputFile> history;
   if (options.history) history.emplace(*options.history);
 
@@ -94,7 +95,7 @@ void run(const SystemOptions& options) {
 
   // Whatever else can fail comes before x is committed.
   if (history) write_history(*history, result.history);
-  const std::string trace = trace_report(queue);
+  const std::string trace = trace_report(queue, options.device);
   const double tolerance = *options.solver.tolerance;
   const bool meets_tolerance = result.residual <= tolerance;
   if (meets_tolerance) {

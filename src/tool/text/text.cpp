@@ -132,6 +132,8 @@ std::string fold_case(std::string_view text) {
     const auto [code, bytes] = take_character(text);
     if (code < 0) {
       folded += bytes;
+    } else if (code < 0x80) {
+      folded += static_cast<char>(code >= 'A' && code <= 'Z' ? code - 'A' + 'a' : code);
     } else {
       // Unlike u_foldCase, the way through upper case also unites the Turkish İ and ı with i.
       append(folded, u_tolower(u_toupper(code)));

@@ -53,6 +53,13 @@ TEST(CsvTable, UntidyFilesReadAsTheCleanOne) {
            "Stock, March\nid;name\n1;a,b\n2;c\n",
            "Stock report,\n,\nid,name\n1,\"a,b\"\n2,c\n",
            "Exported,today\nBy,hand\n\nid,name\n1,\"a,b\"\n2,c\n",
+           "id,name\n1,\"a,b\",\n2,c,\n",
+           "id;name\n1;a,b; ;\n2;c;;\n",
+           "id,name,\n1,\"a,b\"\n2,c\n",
+           "ID\nid,name\n1,\"a,b\",\n2,c,\n",
+           "# sorted by,id\nid,name\n1,\"a,b\"\n2,c\n",
+           "// keys: day,id,name\n// by day\nid,name\n1,\"a,b\"\n2,c\n",
+           "# sorted by,id\nid;name\n1;a,b\n2;c\n",
            "ID\nid,name\n1,\"a,b\"\n2,c\n",
            "ID,\nid,name\n1,\"a,b\"\n2,c\n",
        }) {
@@ -82,24 +89,60 @@ TEST(CsvTable, AnAmbiguousDelimiterMustBeGiven) {
             (Rows{{"1", "2,5"}, {"2", "3,5"}}));
 }
 
+TEST(CsvTable, AHeaderMayStartLikeAComment) {
+  EXPECT_EQ(read("#,id\n1,id\n"), (Rows{{"#", "id"}, {"1", "id"}}));
+  EXPECT_EQ(read("#chrom,id\nX,rs7\n"), (Rows{{"#chrom", "id"}, {"X", "rs7"}}));
+}
+
+TEST(CsvTable, NotesARowThatLooksLikeAHeader) {
+  EXPECT_EQ(parse("Sorted by,id,ascending\nid,name,city\n1,a,b\n").second_header_line(), 2U);
+  EXPECT_EQ(parse("id,v\n1,a\n\uFEFFid,v\n2,b\nid,v\n").second_header_line(), 3U);
+  EXPECT_EQ(parse("id,v\n1,id\npaid,b\n").second_header_line(), std::nullopt);
+}
+
+TEST(CsvTable, CountsTheEmptyRowsThatItSkips) {
+  const auto tally = [](const std::string& text) {
+    const LineTally rows = parse(text).empty_rows();
+    return std::pair{rows.count, rows.first_line};
+  };
+  EXPECT_EQ(tally(",\nid,v\n1,a\n\n,\n2,b\n , ,"), std::pair(2UL, 5UL));
+  EXPECT_EQ(tally("\nid\n1\n\n2\n"), std::pair(1UL, 4UL));
+  EXPECT_EQ(tally("id,v\n\n1,a\n \n"), std::pair(0UL, 0UL));
+}
+
 TEST(CsvTable, ARaggedRowNamesItsLine) {
-  EXPECT_EQ(read_error("id;v\r\n1;\"a\r\nb\"\r\n\r\n2\r\n"),
-            "f.csv:5: the row that starts '2' has 1 field, but the header on line 1 has 2 (the "
-            "delimiter is ';')");
-  EXPECT_EQ(read_error("id,v\n1,a,\n"),
-            "f.csv:2: the row that starts '1' has 3 fields, but the header on line 1 has 2 (the "
-            "delimiter is ',')");
+  const auto remedy = [](const std::string& delimiter) {
+    return "; put values that hold '" + delimiter +
+           "' in quotes, and complete or delete other lines";
+  };
+  EXPECT_EQ(
+      read_error("id;v\r\n1;\"a\r\nb\"\r\n\r\n2\r\n"),
+      "f.csv:5: the row that starts '2' has 1 field, but the header on line 1 has 2" + remedy(";"));
   EXPECT_EQ(read_error("Title\n1|a\n2|b\n", no_header),
-            "f.csv:2: the row that starts '1' has 2 fields, but the first row on line 1 has 1 (the "
-            "delimiter is '|')");
+            "f.csv:2: the row that starts '1' has 2 fields, but the first row on line 1 has 1" +
+                remedy("|"));
+  // A delimiter at the end of only some rows may have been pushed there by one in a value.
+  EXPECT_EQ(read_error("id,v,w\n1,a,\n2,b,c,\n"),
+            "f.csv:3: the row that starts '2' has 4 fields, but the header on line 1 has 3" +
+                remedy(","));
+  EXPECT_EQ(read_error("id,v,w\n1,a,b,\n2,c,\n"),
+            "f.csv:3: the row that starts '2' has 3 fields, but the first row on line 2 has 4" +
+                remedy(","));
+  EXPECT_EQ(read_error("id,v\n1,a,\n2,b,c\n"),
+            "f.csv:3: the row that starts '2' has 3 fields, but the header on line 1 has 2" +
+                remedy(","));
 }
 
 TEST(CsvTable, AFaultyQuoteNamesTheLineWhereItOpens) {
-  EXPECT_EQ(read_error("id,\"v\n1,a\n"), "f.csv:1: a quote opens here and is never closed");
-  EXPECT_EQ(read_error("id;v\n1;\"a\n2;b\n"), "f.csv:2: a quote opens here and is never closed");
+  EXPECT_EQ(
+      read_error("id,\"v\n1,a\n"),
+      "f.csv:1: a quote opens here and is never closed; close it, or check that the file is whole");
+  EXPECT_EQ(
+      read_error("id;v\n1;\"a\n2;b\n"),
+      "f.csv:2: a quote opens here and is never closed; close it, or check that the file is whole");
   EXPECT_EQ(read_error("id,v\n1,\"a\n2,\"b\"\n"),
             "f.csv:2: a quote opens here and is not closed: the next one, on line 3, does not end "
-            "a field");
+            "a field; close it, or remove it");
   EXPECT_EQ(read_error("id,v\n1,\"a\"b\n"),
             "f.csv:2: text follows a closing quote; write a quote inside a quoted field as \"\"");
 }
@@ -110,7 +153,7 @@ TEST(CsvTable, FindsColumnsInAnyCaseButPrefersTheExactName) {
   EXPECT_EQ(table.find_column("ID"), 1U);
   EXPECT_EQ(table.find_column("id"), 2U);
   EXPECT_EQ(error_text([&] { table.find_column("Id"); }),
-            "f.csv:1: columns 2 and 3 are both named 'Id'");
+            "f.csv:1: columns 2 and 3 are both named 'Id'; rename one");
 }
 
 TEST(CsvTable, AnUnknownColumnListsTheKnownOnes) {
@@ -124,7 +167,7 @@ TEST(CsvTable, AnUnknownColumnListsTheKnownOnes) {
 }
 
 TEST(CsvTable, AnEmptyFileIsATableOnlyIfItNeedsNoHeader) {
-  EXPECT_EQ(read_error("\n"), "f.csv: is empty, with not even a header");
+  EXPECT_EQ(read_error("\n"), "f.csv: is empty, with not even a header; check what wrote it");
   EXPECT_EQ(read("", no_header), Rows{});
   EXPECT_EQ(read("id,v"), (Rows{{"id", "v"}}));
 }

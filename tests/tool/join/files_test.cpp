@@ -25,6 +25,42 @@ TEST_F(Files, AClashingNameGetsASuffixThatIsFree) {
             prints("k,a,b,a_right_right,a_right,B_right\n1,2,3,4,5,6\n"));
 }
 
+TEST_F(Files, ManyColumnsOfOneNameAreNumbered) {
+  std::string header = "k";
+  std::string renamed = ",c_right,c_right_right,c_right_right_right,c_right_right_right_right";
+  for (int column = 1; column <= 3000; ++column) {
+    header += ",c";
+    if (column > 4) renamed += ",c_right_" + std::to_string(column);
+  }
+  EXPECT_EQ(join(header, header, "--on k"), prints(header + renamed + '\n'));
+}
+
+TEST_F(Files, ACommentOrATitleThatNamesTheKeyIsReported) {
+  EXPECT_EQ(join("# sorted by,k\n" + left, right, "--on k"),
+            (Outcome{0, joined,
+                     "clrt: warning: l.csv:2: taking this as the header, and skipping 1 row above "
+                     "it\n"}));
+  EXPECT_TRUE(contains(join("Sorted by,k\n" + left, right, "--on k").err,
+                       "l.csv:2: this looks like a header, but is joined as a row"));
+}
+
+TEST_F(Files, AForgottenNoHeaderIsPointedOut) {
+  EXPECT_TRUE(contains(join("1,x\n2,y\n", "1,p\n2,q\n", "--on 1").err, "add --no-header"));
+  EXPECT_TRUE(contains(join("7,x\n", "7,p\n", "--on 1").err, "add --no-header"));
+}
+
+TEST_F(Files, RowsOfOnlyDelimitersAreCounted) {
+  const Outcome outcome = join("k,a\n2,x\n,\n1,y\n,\n", right, "--on k --how left --stats");
+  EXPECT_EQ(outcome.out, joined);
+  EXPECT_TRUE(contains(outcome.err, "l.csv:3: skipping 2 rows with no values"));
+  EXPECT_TRUE(contains(outcome.err, "empty:  2 left, 0 right, skipped\n"));
+}
+
+TEST_F(Files, AnOutputNamedLikeGzipIsSaidToBePlain) {
+  EXPECT_TRUE(contains(join(left, right, "--on k -o out.gz").err, "written as plain text"));
+  EXPECT_EQ(files.read("out.gz"), joined);
+}
+
 TEST_F(Files, WithNoHeaderColumnsAreNumbered) {
   EXPECT_EQ(join("x,1\n", "1,p\n", "--no-header --left-on 2 --right-on 1"), prints("x,1,1,p\n"));
   EXPECT_EQ(join("1,x\n", "1,p\n", "--no-header --on 1"), prints("1,x,p\n"));
@@ -82,7 +118,8 @@ TEST_F(Files, OutputMayReplaceAnInput) {
 TEST_F(Files, AFailureLeavesTheOutputAlone) {
   files.write("out.csv", "old");
   EXPECT_EQ(join(left, "k,b\n1,\"p\n", "--on k -o out.csv"),
-            fails("r.csv:2: a quote opens here and is never closed"));
+            fails("r.csv:2: a quote opens here and is never closed; close it, or check that the "
+                  "file is whole"));
   EXPECT_EQ(files.read("out.csv"), "old");
   EXPECT_EQ(files.list(), (std::vector<std::string>{"l.csv", "out.csv", "r.csv"}));
 }
@@ -93,13 +130,23 @@ TEST_F(Files, AFullDiskIsAnError) {
             fails("standard output: cannot write: No space left on device"));
 }
 
+TEST_F(Files, AJoinOverTheLimitWritesNothing) {
+  EXPECT_EQ(join("k\n1\n2\n3\n", "k\n2\n3\n2\n", "--on k --max-rows 3"), prints("k\n2\n2\n3\n"));
+  EXPECT_EQ(shell("clrt join l.csv r.csv --on k --max-rows 2"),
+            fails("the join has 3 rows, from 6 in both files: for one, '2' at l.csv:3 matches 2 "
+                  "right rows; check the key columns, or raise --max-rows"));
+}
+
 // The result has 10^10 rows, so this also shows that rows are written as they are found.
 TEST_F(Files, AClosedPipeEndsAHugeJoinQuietly) {
   std::string sevens = "k\n";
   for (int row = 0; row < 100'000; ++row) sevens += "7\n";
   EXPECT_EQ(join(sevens, sevens, "--on k --count"), prints("10000000000\n"));
   EXPECT_EQ(shell("{ clrt join l.csv r.csv --on k; echo $? > status; } | head -n 2"),
-            prints("k\n7\n"));
+            (Outcome{0, "k\n7\n",
+                     "clrt: warning: the join has 10000000000 rows, from 200000 in both files: for "
+                     "one, '7' at l.csv:2 matches 100000 right rows; to refuse so many, add "
+                     "--max-rows\n"}));
   EXPECT_EQ(files.read("status"), "0\n");
 }
 

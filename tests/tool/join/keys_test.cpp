@@ -26,7 +26,7 @@ TEST_F(Keys, TakeTheNarrowestEncodingThatKeepsThemWhole) {
            Case{"1", "n/a", "32-bit integers"},
            Case{"1", "4294967297", "64-bit integers"},
            Case{"-9223372036854775808", "9223372036854775807", "64-bit integers"},
-           Case{"18446744073709551617", "1", "dictionary ids"},
+           Case{"18446744073709551617", "1", "keys:   text"},
        }) {
     const Outcome outcome = match(std::string{other}.append("\n").append(key), key, "--stats");
     EXPECT_EQ(outcome.out, std::string{key}.append(",").append(key).append("\n"));
@@ -36,9 +36,9 @@ TEST_F(Keys, TakeTheNarrowestEncodingThatKeepsThemWhole) {
 
 TEST_F(Keys, NullsMatchNothing) {
   const std::string file = "k,v\n,a\n\"\",b\n\\N,c\n-1,d\n1,e\n";
-  EXPECT_EQ(join(file, file, "--on k --count"), prints("3\n"));
+  EXPECT_EQ(join(file, file, "--on k --count").out, "3\n");
   EXPECT_EQ(join(file, file, "--on k --null '\\N' --null -1"), prints("k,v,v_right\n1,e,e\n"));
-  EXPECT_EQ(join(file, file, "--on k,v --count"), prints("3\n"));
+  EXPECT_EQ(join(file, file, "--on k,v --count").out, "3\n");
 }
 
 TEST_F(Keys, SeveralColumnsDoNotRunTogether) {
@@ -81,7 +81,7 @@ TEST_F(Keys, TextAmongNumbersIsComparedAsTextWithAWarning) {
 }
 
 TEST_F(Keys, ANearMissIsReportedWithAnExample) {
-  EXPECT_EQ(match("1\n\n7.0\n7.0\n8\n", "7\n1\n"),
+  EXPECT_EQ(match("1\n\"\"\n7.0\n7.0\n8\n", "7\n1\n"),
             (Outcome{0, "1,1\n",
                      "clrt: warning: 2 left rows missed a match only through number spelling, such "
                      "as '7.0' at l.csv:3 and '7' at r.csv:1; to match them, add --key-type "
@@ -95,6 +95,50 @@ TEST_F(Keys, TheWarningNamesOnlyTheFlagsThatAreNeeded) {
   EXPECT_TRUE(contains(match("ab\nc\n", "AB\n c\n").err, "add --ignore-case --trim\n"));
   EXPECT_TRUE(contains(match("ab\n", " AB\n", "--trim").err, "add --ignore-case\n"));
   EXPECT_EQ(match("ab\nx\n", "AB\nab\n"), prints("ab,ab\n"));
+}
+
+TEST_F(Keys, CharactersThatLookAlikeAreShownAndMayBeEquated) {
+  EXPECT_EQ(
+      match("Ann Lee\n", "Ann\u00A0Lee\n").err,
+      "clrt: warning: 1 left row missed a match only through characters that look alike, such "
+      "as 'Ann Lee' at l.csv:1 and 'Ann\\u00a0Lee' at r.csv:1; to match them, add "
+      "--normalize\n");
+  EXPECT_EQ(match("Ann Lee\nZo\u00EB\nO'Neil\n", "O’Neil\nZoe\u0308\nAnn  Lee\n", "--normalize"),
+            prints("Ann Lee,Ann  Lee\nZo\u00EB,Zoe\u0308\nO'Neil,O’Neil\n"));
+}
+
+TEST_F(Keys, ANearMissIsFoundInEveryKindOfJoinAndInAnyColumn) {
+  write_inputs("a,b\n1,x\n02,y\n3,z\n", "a,b\n1,x\n2,y\n3,Z\n");
+  for (const std::string how : {"inner --count", "left", "right", "full", "semi", "anti"}) {
+    EXPECT_EQ(shell("clrt join l.csv r.csv --on a,b --how " + how).err,
+              "clrt: warning: 2 left rows missed a match only through number spelling or letter "
+              "case, such as '02','y' at l.csv:3 and '2','y' at r.csv:3; to match them, add "
+              "--key-type number --ignore-case\n")
+        << how;
+  }
+}
+
+TEST_F(Keys, AWordForAMissingValueMatchesWithAWarning) {
+  const std::string left = "a\nNA\nNULL\nNA\n";
+  EXPECT_EQ(match(left, "NA\na\n"),
+            (Outcome{0, "a,a\nNA,NA\nNA,NA\n",
+                     "clrt: warning: l.csv:2: 'NA' matches as a key, 2 times in this file; if it "
+                     "means a missing value, add --null 'NA'\n"}));
+  EXPECT_EQ(match(left, "NA\na\n", "--null NA"), prints("a,a\n"));
+  const Outcome others = match("\\N\n#N/A\n\" \"\n", "\\N\n#N/A\n\" \"\n", "--how anti");
+  for (const char* remedy : {"--null '\\N'\n", "--null '#N/A'\n", "--trim\n"}) {
+    EXPECT_TRUE(contains(others.err, remedy));
+  }
+}
+
+TEST_F(Keys, IfNothingMatchesAKeyFromEachSideIsShown) {
+  for (const std::string how : {"inner", "left", "anti"}) {
+    EXPECT_EQ(match("\"\"\n2013-01-01T10:00:00Z\n", "2013-01-01 10:00:00\n", "--how " + how).err,
+              "clrt: warning: no key matches; compare '2013-01-01T10:00:00Z' at l.csv:2 with "
+              "'2013-01-01 10:00:00' at r.csv:1, and check the key columns and how they are "
+              "written\n");
+  }
+  EXPECT_TRUE(contains(match("1\n", "NA\n", "--null NA").err, "with only nulls in r.csv"));
 }
 
 }  // namespace

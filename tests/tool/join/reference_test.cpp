@@ -89,6 +89,27 @@ TEST_F(Reference, RandomTablesAgree) {
   }
 }
 
+// More pairs than are held, so the result is counted first and then made again.
+TEST_F(Reference, AResultFarLongerThanItsInputsAgrees) {
+  Rows left{{"k", "a"}, {"left", "x"}};
+  Rows right{{"k", "b"}, {"right", "y"}};
+  for (int row = 0; row < 1500; ++row) {
+    left.push_back({"hot", std::to_string(row)});
+    right.push_back({"hot", std::to_string(row)});
+  }
+  left.push_back({"HOT", "z"});
+  std::string expected = "k,a,b\nleft,x,\n";
+  for (std::size_t i = 2; i + 1 < left.size(); ++i) {
+    for (std::size_t j = 2; j < right.size(); ++j) {
+      expected.append("hot,").append(left[i][1]).append(",").append(right[j][1]).append("\n");
+    }
+  }
+  const Outcome outcome = join(to_csv(left), to_csv(right), "--on k --how full");
+  EXPECT_TRUE(outcome.out == expected + "HOT,z,\nright,,y\n");
+  EXPECT_TRUE(contains(outcome.err, "1 left row missed a match only through letter case"));
+  EXPECT_TRUE(contains(outcome.err, "the join has 2250003 rows"));
+}
+
 // More keys than one batch takes, with a run of hot ones whose pairs overflow a batch.
 TEST_F(Reference, OrderHoldsAcrossBatches) {
   constexpr int hot_matches = 1500;

@@ -177,9 +177,11 @@ TEST(MatrixMarket, ARightHandSideIsOneColumnInEitherFormat) {
   EXPECT_EQ(vector(general + "3 1 3\n3 1 -1\n1 1 1\n3 1 -1\n", 3), (Vector{1, 0, -2}));
   EXPECT_EQ(vector(general + "3 1 0\n", 3), (Vector{0, 0, 0}));
   EXPECT_EQ(error_text([] { vector(general + "2000000000 1 0\n", 2); }),
-            "b:2: the right-hand side is 2000000000 by 1, but the matrix needs 2 by 1");
+            "b:2: the right-hand side is 2000000000 by 1, but the matrix needs 2 by 1; give --rhs "
+            "one column of that length");
   EXPECT_EQ(error_text([] { vector(general + "2 2 0\n", 2); }),
-            "b:2: the right-hand side is 2 by 2, but the matrix needs 2 by 1");
+            "b:2: the right-hand side is 2 by 2, but the matrix needs 2 by 1; give --rhs one "
+            "column of that length");
 }
 
 /// Writes a random symmetric matrix, in a random one of the forms that it could have.

@@ -202,7 +202,7 @@ TEST_F(Solve, AZeroDiagonalNamesTheRowAndTheFlag) {
 
 TEST_F(Solve, BadInputWritesNothing) {
   EXPECT_EQ(solve(symmetric + "1 1 1\n2 1 1\n", "-o x.mtx --history h.csv"),
-            fails("a.mtx:3: the row '2' is not in the range 1 to 1"));
+            fails("a.mtx:3: the row '2' is not in the range 1 to 1; correct it, or the size line"));
   EXPECT_EQ(files.list(), std::vector<std::string>{"a.mtx"});
 }
 
