@@ -33,6 +33,7 @@ Rows cells_of(const tool::CsvTable& table) {
 void check_cell(const std::string& cell) {
   const std::string folded = tool::fold_case(tool::trim(cell));
   require(tool::fold_case(folded) == folded, "folding case twice changes nothing");
+  require(tool::normalize(cell).find_first_of("\t\n") == std::string::npos, "spaces are plain");
   require(tool::quote(cell).find_first_of("\n\r\x1B") == std::string::npos, "a quote is one line");
 
   const auto real = tool::parse_real(cell);

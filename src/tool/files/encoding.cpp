@@ -46,7 +46,7 @@ std::string convert(const std::string& name, std::string_view bytes, const std::
     const char* read = block.data();
     UChar* written = units.data();
     ucnv_toUnicode(from.getAlias(), &written, written + units.size(), &read, read + block.size(),
-                   nullptr, /*flush=*/bytes.empty(), &status);
+                   nullptr, /*flush=*/static_cast<UBool>(bytes.empty()), &status);
     icu::UnicodeString{units.data(), static_cast<std::int32_t>(written - units.data())}
         .toUTF8String(text);
   }

@@ -125,6 +125,7 @@ TEST_F(Keys, AWordForAMissingValueMatchesWithAWarning) {
                      "clrt: warning: l.csv:2: 'NA' matches as a key, 2 times in this file; if it "
                      "means a missing value, add --null 'NA'\n"}));
   EXPECT_EQ(match(left, "NA\na\n", "--null NA"), prints("a,a\n"));
+  EXPECT_EQ(match("NAN\n", "NAN\n"), prints("NAN,NAN\n"));
   const Outcome others = match("\\N\n#N/A\n\" \"\n", "\\N\n#N/A\n\" \"\n", "--how anti");
   for (const char* remedy : {"--null '\\N'\n", "--null '#N/A'\n", "--trim\n"}) {
     EXPECT_TRUE(contains(others.err, remedy));

@@ -26,14 +26,13 @@ void warn_of_text_among_numbers(const KeyedTable& side, const KeyRules& rules) {
   }
 }
 
-/// What R, pandas, databases, spreadsheets and people write for a missing value.
+/// What R, pandas, databases, spreadsheets and people write for a missing value. Case counts: NAN
+/// and NAT are airports.
 bool stands_for_missing(std::string_view cell) {
   static constexpr auto words =
-      std::to_array<std::string_view>({"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null",
-                                       "(null)", "none", "\\n", "-", ".", "?"});
-  constexpr std::size_t longest = 6;
-  const std::string_view text = trim(cell);
-  return text.size() <= longest && std::ranges::find(words, fold_case(text)) != words.end();
+      std::to_array<std::string_view>({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT",
+                                       "NULL", "null", "(null)", "None", "\\N", "-", ".", "?"});
+  return std::ranges::find(words, trim(cell)) != words.end();
 }
 
 void warn_of_missing_values(const KeyedTable& left, const KeyColumns& keys,
