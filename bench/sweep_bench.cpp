@@ -5,7 +5,7 @@
 #include <array>
 #include <span>
 
-#include "../src/runtime/context/profile.hpp"
+#include "../src/join/table/policy.hpp"
 #include "harness.hpp"
 #include "join_data.hpp"
 #include "textbook_join.hpp"
@@ -45,7 +45,7 @@ Body sweep_point(std::size_t build_rows) {
     for (int turn = 0; turn < turns; ++turn) {
       for (Contender& contender : contenders) {
         run.context.trim();  // the last layout's buffers would crowd the largest sizes
-        clrt::detail::profile_of(run.context).forced_slicing = contender.slicing;
+        clrt::detail::table_policy(run.context).forced_slicing = contender.slicing;
         contender.seconds.push_back(median_of([&] {
           data.draw();
           clrt::Matches matches;

@@ -1,4 +1,4 @@
-# Script: writes every .cl file under ROOT into the C++ file OUTPUT, which defines embedded_source().
+# Script: writes every .cl file under ROOT into the C++ file OUTPUT, for runtime/program/source.hpp.
 file(GLOB_RECURSE names RELATIVE ${ROOT} ${ROOT}/*.cl)
 set(code "#include \"runtime/program/source.hpp\"\n\n")
 string(APPEND code "std::string_view clrt::detail::embedded_source(std::string_view name) {\n")
@@ -6,4 +6,7 @@ foreach(name IN LISTS names)
   file(READ ${ROOT}/${name} text)
   string(APPEND code "  if (name == \"${name}\") return R\"embedded(${text})embedded\";\n")
 endforeach()
-file(WRITE ${OUTPUT} "${code}  return {};\n}\n")
+string(APPEND code "  return {};\n}\n\n")
+string(APPEND code "std::vector<std::string_view> clrt::detail::public_sources() {\n")
+string(APPEND code "  return {\"flow/step.cl\", \"flow/stages.cl\", \"join/lookup.cl\"};\n}\n")
+file(WRITE ${OUTPUT} "${code}")

@@ -16,6 +16,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layers})
 add_library(clrt ${sources} embedded_kernels.cpp)
 add_library(clrt::clrt ALIAS clrt)
 clrt_target_defaults(clrt)
+target_compile_options(clrt PRIVATE -Werror=switch)  # a switch that forgets a type
 # The static and the shared library are made of the same objects.
 set_target_properties(clrt PROPERTIES
   POSITION_INDEPENDENT_CODE ON

@@ -48,6 +48,7 @@ target_compile_options(docs_tests PRIVATE $<$<CONFIG:Release>:-O1> -Wno-shadow)
 target_link_libraries(docs_tests PRIVATE clrt_test_support)
 add_test(NAME docs COMMAND docs_tests)
 add_test(NAME reference COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/reference.cmake)
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 
 # The manual's one block of C is a whole program.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/c.md)

@@ -4,7 +4,12 @@
 // The first kernel finishes every segment that ends in a tile, except the first, which may have
 // begun earlier. It leaves that one's part in `heads`, and what follows the tile's last end in
 // `tails`. The second kernel joins each head to the tails before it.
-#include "clrt/aggregate/aggregates.cl"
+//
+// Settings: Result, and State, which is uint or ulong. 0 is the state of no rows. Glue:
+//
+//   State state_of(Inputs, uint row)
+//   State combine(State, State)
+//   Result result_of(Inputs, State)
 #include "clrt/aggregate/segments.cl"
 #include "clrt/columns/column.cl"
 
@@ -18,28 +23,26 @@
 #endif
 
 State read_lane(State state, uint source, local Scratch* scratch) {
-  return STATE_BYTES == 4 ? warp_read((uint)state, source, scratch)
-                          : (State)warp_read_wide(state, source, scratch);
+  return sizeof(State) == 4 ? warp_read((uint)state, source, scratch)
+                            : (State)warp_read_wide(state, source, scratch);
 }
 
-// Combines this lane's state with those of the `reach` lanes before it.
-State scan_lanes(State state, uint reach, local Scratch* scratch) {
+// Combines this lane's state with those of so many `lanes` before it.
+State scan_lanes(State state, uint lanes, local Scratch* scratch) {
   UNROLL_WARP_STEPS
   for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
     const State earlier = read_lane(state, (lane() - distance) % WARP_SIZE, scratch);
-    state = reach >= distance ? combine(earlier, state) : state;
+    state = lanes >= distance ? combine(earlier, state) : state;
   }
   return state;
 }
 
-GROUP_KERNEL void reduce_tiles(global const Value* restrict values, ulong values_offset,
-                               VALIDITY(valid), ulong flip, global const uint* restrict rows,
-                               ulong rows_offset, ulong rows_size,
-                               global const Marks* restrict marks,
+GROUP_KERNEL void reduce_tiles(VALIDITY(valid), global const uint* restrict rows, ulong rows_offset,
+                               ulong rows_size, global const Marks* restrict marks,
                                global const uint* restrict order, global State* restrict heads,
-                               global State* restrict tails, global Result* restrict results) {
+                               global State* restrict tails,
+                               global Result* restrict results INPUTS) {
   local Scratch scratch;
-  values += values_offset;
   rows += rows_offset;
   const uint tile = scheduled_tile(order);
   const uint head = marks[tile * (TILE / 32)].segment;
@@ -53,7 +56,7 @@ GROUP_KERNEL void reduce_tiles(global const Value* restrict values, ulong values
     UNROLL
     for (uint i = 0; i < ITEMS; ++i) row[i] = rows[min(first + i * WARP_SIZE, (uint)rows_size - 1)];
     UNROLL
-    for (uint i = 0; i < ITEMS; ++i) states[i] = state_of(values, row[i], (State)flip);
+    for (uint i = 0; i < ITEMS; ++i) states[i] = state_of(THE_INPUTS, row[i]);
     if (valid) {
       UNROLL
       for (uint i = 0; i < ITEMS; ++i) states[i] = IS_VALID(valid, row[i]) ? states[i] : 0;
@@ -69,7 +72,7 @@ GROUP_KERNEL void reduce_tiles(global const Value* restrict values, ulong values
       const bool ends = near.ends >> place % 32 & 1;
       const uint segment = segment_at(near, place);
       if (ends && segment == head) heads[tile] = state;
-      if (ends && segment != head) results[segment] = result_of(state, (State)flip);
+      if (ends && segment != head) results[segment] = result_of(THE_INPUTS, state);
       carry = read_lane(ends ? 0 : state, LAST_LANE, &scratch);
     }
   }
@@ -77,9 +80,9 @@ GROUP_KERNEL void reduce_tiles(global const Value* restrict values, ulong values
 }
 
 GROUP_KERNEL void join_tiles(global const uint* restrict offsets, ulong offsets_offset,
-                             ulong offsets_size, ulong flip, global const Marks* restrict marks,
+                             ulong offsets_size, global const Marks* restrict marks,
                              global const State* restrict heads, global const State* restrict tails,
-                             global Result* restrict results) {
+                             global Result* restrict results INPUTS) {
   local Scratch scratch;
   offsets += offsets_offset;
   const uint tile = warp_number();
@@ -94,6 +97,6 @@ GROUP_KERNEL void join_tiles(global const uint* restrict offsets, ulong offsets_
   }
   state = scan_lanes(state, lane(), &scratch);
   if (ends && lane() == LAST_LANE) {
-    results[head] = result_of(combine(state, heads[tile]), (State)flip);
+    results[head] = result_of(THE_INPUTS, combine(state, heads[tile]));
   }
 }

@@ -1,7 +1,7 @@
 // KeyGroups lists the rows group by group, so each group is a segment of that list. The list is cut
 // into tiles of TILE places, one for each warp, whatever the sizes of the groups.
-#ifndef CLRT_JOIN_SEGMENTS_CL
-#define CLRT_JOIN_SEGMENTS_CL
+#ifndef CLRT_AGGREGATE_SEGMENTS_CL
+#define CLRT_AGGREGATE_SEGMENTS_CL
 
 #include "clrt/codegen/group.cl"
 

@@ -1,10 +1,13 @@
 // What the work-items of a group do together. Every work-item must make each call.
-#ifndef CLRT_PRIMITIVES_GROUP_CL
-#define CLRT_PRIMITIVES_GROUP_CL
+#ifndef CLRT_CODEGEN_GROUP_CL
+#define CLRT_CODEGEN_GROUP_CL
 
 #include "clrt/codegen/warp.cl"
 
 #define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+
+// For a function that takes a struct with constant members, or returns one: they must fold away.
+#define INLINE static inline __attribute__((always_inline))
 
 // A GPU keeps a work-item's arrays in registers only if the loops over them are unrolled. On a CPU
 // the same loops run over a whole tile.

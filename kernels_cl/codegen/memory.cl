@@ -1,6 +1,6 @@
 // Loads and stores that tell the caches what will happen next, where the device has a way to.
-#ifndef CLRT_PRIMITIVES_MEMORY_CL
-#define CLRT_PRIMITIVES_MEMORY_CL
+#ifndef CLRT_CODEGEN_MEMORY_CL
+#define CLRT_CODEGEN_MEMORY_CL
 
 #if CLRT_PTX >= 8
 

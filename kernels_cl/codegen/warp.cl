@@ -1,8 +1,8 @@
 // What the lanes of a warp do together. Each function is inline PTX on NVIDIA, and has a portable
 // twin that goes through local memory. The twins use barriers, so every work-item of the group must
 // make each call. On a CPU, GROUP_SIZE and WARP_SIZE are 1, and all of this compiles to nothing.
-#ifndef CLRT_PRIMITIVES_WARP_CL
-#define CLRT_PRIMITIVES_WARP_CL
+#ifndef CLRT_CODEGEN_WARP_CL
+#define CLRT_CODEGEN_WARP_CL
 
 #define WARPS (GROUP_SIZE / WARP_SIZE)
 #define LAST_LANE (WARP_SIZE - 1)

@@ -1,5 +1,5 @@
-#ifndef CLRT_PRIMITIVES_STRING_CL
-#define CLRT_PRIMITIVES_STRING_CL
+#ifndef CLRT_COLUMNS_STRING_CL
+#define CLRT_COLUMNS_STRING_CL
 
 // Users' predicates see this type, so its names are public.
 typedef struct {

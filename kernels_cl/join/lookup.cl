@@ -19,10 +19,10 @@ typedef struct {
   global const uint* rows;
 } clrt_matches;
 
-// The buffer starts with this, and goes on with the table of table.cl, and its groups if it has
-// any.
+// The buffer starts with this, and goes on with the table (see table/shape.cl), and its groups if
+// it has any.
 typedef struct {
-  ulong lowest_key;
+  ulong origin;
   uint slice_size;
   ushort slices;
   ushort direct;
@@ -37,8 +37,9 @@ typedef struct {
 uint clrt_find_entry(global const clrt_table_header* header, ulong key) {
   global const uint4* table = (global const uint4*)(header + 1);
   const bool wide = header->key_bytes == 8;
+  key -= header->origin;
   if (header->direct) {
-    const ulong slot = wide ? key - header->lowest_key : (uint)(key - header->lowest_key);
+    const ulong slot = wide ? key : (uint)key;
     const bool inside = slot < header->slices * header->slice_size;
     return inside ? ((global const uint*)table)[slot] : CLRT_NO_ROW;
   }
@@ -46,10 +47,10 @@ uint clrt_find_entry(global const clrt_table_header* header, ulong key) {
   const uint fraction = (uint)(wide ? hashed >> 32 : hashed);
   table += clrt_slice_of(fraction, header->slices) * header->slice_size;
   uint place = clrt_place_in_slice(fraction, header->slices, header->slice_size);
-  const uint twist = clrt_twist(place, header->slices == 1);
-  place ^= twist;
+  const uint side = clrt_sector_side(place, header->slices == 1);
+  place ^= side;
   for (uint step = 0; step < header->slice_size; ++step) {
-    const uint4 bucket = table[place ^ twist];
+    const uint4 bucket = table[place ^ side];
     if (clrt_ends_search(bucket, hashed, header->key_bytes)) {
       return clrt_row_in(bucket, hashed, header->key_bytes);
     }

@@ -2,12 +2,14 @@
 
 #define ITEMS (TILE / GROUP_SIZE)
 
-// For each element, runs the host's programs: COMPUTE, ACCUMULATE and OUTPUT. A pass that only
-// reduces has empty ones for the first and the last.
-GROUP_KERNEL void elementwise(FUSION, ulong size OPERANDS) {
+// More glue, which does nothing in a pass that only reduces:
+//
+//   Real compute(Inputs, ulong i)
+//   void store(Inputs, ulong i, Real result)
+GROUP_KERNEL void elementwise(FUSION, ulong size INPUTS) {
   CLRT_STEP_GUARD;
   local SumTable table;
-  OPEN_OPERANDS;
+  const Inputs in = THE_INPUTS;
 
   Real sums[SLOTS] = {0};
   for (ulong first = get_group_id(0) * TILE; first < size; first += get_num_groups(0) * TILE) {
@@ -18,20 +20,15 @@ GROUP_KERNEL void elementwise(FUSION, ulong size OPERANDS) {
     for (uint k = 0; k < ITEMS; ++k) {
       const ulong i = first + tile_place(k, ITEMS);
       if (i < size) {
-        uint top = 0;
-        COMPUTE;
-        const Real result = results[k] = top != 0 ? stack[--top] : 0;
-        ACCUMULATE;
+        results[k] = compute(in, i);
+        accumulate(in, i, results[k], sums);
       }
     }
     UNROLL
     for (uint k = 0; k < ITEMS; ++k) {
       const ulong i = first + tile_place(k, ITEMS);
-      const Real result = results[k];
-      if (i < size) {
-        OUTPUT;
-      }
+      if (i < size) store(in, i, results[k]);
     }
   }
-  end_pass(FUSION_ARGUMENTS, sums, &table OPERAND_ARGUMENTS);
+  end_pass(FUSION_ARGUMENTS, sums, &table, in);
 }

@@ -1,5 +1,8 @@
-// The end of an operation: one group adds up the partial sums, and one work-item runs the host's
-// STATEMENTS on the totals.
+// The end of an operation: one group adds up the partial sums, and one work-item runs the caller's
+// statements on the totals. Every kernel of this layer has the glue:
+//
+//   void accumulate(Inputs, ulong i, Real result, Real* sums)   adds element i to the sums
+//   bool run_statements(Inputs, const Real* sums)               returns whether to stop the loop
 //
 // A launch costs as much as the work of a small solver's step. So on NVIDIA, where a fence can
 // publish one group's writes to another, the last group of the pass to arrive does this itself. No
@@ -13,9 +16,8 @@
 #define FUSION CLRT_STEP, global Real *partials, global uint *arrivals
 #define FUSION_ARGUMENTS clrt_flag, clrt_step, partials, arrivals
 
-void run_statements(FUSION, uint groups, local SumTable* table OPERANDS) {
+void total_and_run(FUSION, uint groups, local SumTable* table, Inputs in) {
   CLRT_STEP_GUARD;
-  OPEN_OPERANDS;
   volatile global const Real* published = partials;  // not from this group's cache
   Real sums[SLOTS] = {0};
   for (uint group = item(); group < groups; group += GROUP_SIZE) {
@@ -29,14 +31,13 @@ void run_statements(FUSION, uint groups, local SumTable* table OPERANDS) {
   if (item() == 0) {
     UNROLL
     for (int k = 0; k < SUMS; ++k) sums[k] = table->rows[k][0];
-    uint top = 0;
-    STATEMENTS;
+    if (run_statements(in, sums)) clrt_stop();
   }
 }
 
-GROUP_KERNEL void finish(FUSION, uint groups OPERANDS) {
+GROUP_KERNEL void finish(FUSION, uint groups INPUTS) {
   local SumTable table;
-  run_statements(FUSION_ARGUMENTS, groups, &table OPERAND_ARGUMENTS);
+  total_and_run(FUSION_ARGUMENTS, groups, &table, THE_INPUTS);
 }
 
 #if CLRT_PTX
@@ -59,7 +60,7 @@ bool arrives_last(global uint* arrivals, local SumTable* table) {
 #endif
 
 // The last call of a pass. `arrivals` is null if the host launches `finish`, or has no statements.
-void end_pass(FUSION, const Real sums[SLOTS], local SumTable* table OPERANDS) {
+void end_pass(FUSION, const Real sums[SLOTS], local SumTable* table, Inputs in) {
   const uint groups = (uint)get_num_groups(0);
   if (SUMS != 0) total_sums(sums, table);
   for (int k = item(); k < SUMS; k += GROUP_SIZE) {
@@ -67,7 +68,7 @@ void end_pass(FUSION, const Real sums[SLOTS], local SumTable* table OPERANDS) {
   }
 #if CLRT_PTX
   if (arrivals && arrives_last(arrivals, table)) {
-    run_statements(FUSION_ARGUMENTS, groups, table OPERAND_ARGUMENTS);
+    total_and_run(FUSION_ARGUMENTS, groups, table, in);
   }
 #else
   // If the two ways through that loop each end the kernel, PoCL 3.1 can send every work-item the

@@ -2,6 +2,7 @@
 // and has made every row short (see sparse_matrix.hpp), so all groups have like work. A group reads
 // its block's entries in order, whatever rows they belong to, and leaves the products in local
 // memory; then each work-item adds up one row.
+#include "clrt/codegen/memory.cl"
 #include "clrt/linalg/finish.cl"
 
 #define ITEMS (TILE / GROUP_SIZE)
@@ -17,26 +18,20 @@ typedef struct {
 uint spread(uint entry) { return GROUP_SIZE == 1 ? entry : entry ^ (entry >> 4 ^ entry >> 8) % 16; }
 
 // Entries are read once, and should leave the cache before x does.
-#if CLRT_PTX
-uint read_column(global const uint* address) {
-  uint column;
-  asm volatile("ld.global.cs.u32 %0, [%1];" : "=r"(column) : "l"(address));
-  return column;
-}
-
 Real read_value(global const Real* address) {
-  Real value;
-#if REAL_BYTES == 8
-  asm volatile("ld.global.cs.f64 %0, [%1];" : "=d"(value) : "l"(address));
-#else
-  asm volatile("ld.global.cs.f32 %0, [%1];" : "=f"(value) : "l"(address));
-#endif
-  return value;
+  if (!CLRT_PTX) return *address;
+  union {
+    Real value;
+    uint narrow;
+    ulong wide;
+  } bits;
+  if (sizeof(Real) == 4) {
+    bits.narrow = load_once_4((global const uint*)address);
+  } else {
+    bits.wide = load_once_8((global const ulong*)address);
+  }
+  return bits.value;
 }
-#else
-uint read_column(global const uint* address) { return *address; }
-Real read_value(global const Real* address) { return *address; }
-#endif
 
 // A column from `width` on stands for one of the `pieces` of a long row.
 GROUP_KERNEL void multiply(FUSION, global const Block* restrict blocks, uint block_count,
@@ -44,14 +39,14 @@ GROUP_KERNEL void multiply(FUSION, global const Block* restrict blocks, uint blo
                            global const uint* restrict columns, global const Real* restrict values,
                            global const Real* restrict x, ulong x_offset, uint width,
                            global const Real* restrict pieces, global Real* y,
-                           ulong y_offset OPERANDS) {
+                           ulong y_offset INPUTS) {
   CLRT_STEP_GUARD;
   local union {
     Real products[TILE];
     SumTable table;
   } memory;  // less of it leaves more cache for x
   local Real* products = memory.products;
-  OPEN_OPERANDS;
+  const Inputs in = THE_INPUTS;
   x += x_offset;
   y += y_offset;
 
@@ -63,7 +58,7 @@ GROUP_KERNEL void multiply(FUSION, global const Block* restrict blocks, uint blo
     UNROLL
     for (uint k = 0; k < ITEMS; ++k) {
       const uint entry = k * GROUP_SIZE + item();
-      column[k] = entry < block.entries ? read_column(&columns[block.first_entry + entry]) : 0;
+      column[k] = entry < block.entries ? load_once_4(&columns[block.first_entry + entry]) : 0;
       product[k] = entry < block.entries ? read_value(&values[block.first_entry + entry]) : 0;
     }
     UNROLL
@@ -84,10 +79,9 @@ GROUP_KERNEL void multiply(FUSION, global const Block* restrict blocks, uint blo
         result += products[spread(entry)];
       }
       y[i] = result;
-      uint top = 0;
-      ACCUMULATE;
+      accumulate(in, i, result, sums);
     }
   }
   group_barrier();  // the products are no longer needed
-  end_pass(FUSION_ARGUMENTS, sums, &memory.table OPERAND_ARGUMENTS);
+  end_pass(FUSION_ARGUMENTS, sums, &memory.table, in);
 }

@@ -1,28 +1,25 @@
 // Reductions in a fixed order, with no atomics, so that each run gives the same bits. The kernel
 // that makes a vector also sums over it, and leaves partials[sum][group] for finish.cl.
 //
-// The host defines SUMS, their number (one for a dot product, three for a norm), and ACCUMULATE,
-// the program that adds an element to them.
+// Settings: Real, and SUMS, their number: one for a dot product, and three for a norm.
 #ifndef CLRT_LINALG_SUMS_CL
 #define CLRT_LINALG_SUMS_CL
 
 #include "clrt/codegen/group.cl"
 #include "clrt/flow/step.cl"
-#include "clrt/linalg/expressions.cl"
 
 // A norm keeps the squares of small, ordinary and large elements apart, each kind scaled into a
 // range where sums of squares are safe. The idea is J. L. Blue's (ACM TOMS 4, 1978).
-#if REAL_BYTES == 8
-#define SMALL 0x1p-400
-#define LARGE 0x1p+400
-#define SMALL_SCALE 0x1p+700
-#define LARGE_SCALE 0x1p-624
+#ifdef cl_khr_fp64
+#define POWER_OF_TWO(for_double, for_float) (Real)(sizeof(Real) == 8 ? for_double : for_float)
 #else
-#define SMALL 0x1p-50f
-#define LARGE 0x1p+40f
-#define SMALL_SCALE 0x1p+90f
-#define LARGE_SCALE 0x1p-88f
+#define POWER_OF_TWO(for_double, for_float) for_float
 #endif
+
+#define SMALL POWER_OF_TWO(0x1p-400, 0x1p-50f)
+#define LARGE POWER_OF_TWO(0x1p+400, 0x1p+40f)
+#define SMALL_SCALE POWER_OF_TWO(0x1p+700, 0x1p+90f)
+#define LARGE_SCALE POWER_OF_TWO(0x1p-624, 0x1p-88f)
 
 void add_square(Real sums[3], Real x) {
   const bool small = fabs(x) < SMALL;
@@ -33,7 +30,8 @@ void add_square(Real sums[3], Real x) {
   sums[2] += large ? x * x : 0;
 }
 
-Real norm_of(const Real sums[3]) {
+Real norm_of(const Real* all_sums, uint first) {
+  const Real* sums = all_sums + first;
   if (sums[0] == 0 && sums[2] == 0) return sqrt(sums[1]);
   return hypot(hypot(sqrt(sums[0]) * (1 / SMALL_SCALE), sqrt(sums[1])),
                sqrt(sums[2]) * (1 / LARGE_SCALE));

@@ -1,5 +1,5 @@
 // An element is WIDTH of Unit, the widest integer that divides it. Rows from `limit` on, NO_ROW
-// among them, are not in the source.
+// among them, are not in the source, and give units of `missing`.
 #include "clrt/codegen/group.cl"
 #include "clrt/columns/column.cl"
 
@@ -8,7 +8,7 @@
 // Each group writes TILE units. All of a work-item's scattered reads are in flight together.
 GROUP_KERNEL void gather_elements(global const Unit* restrict source, ulong source_offset,
                                   uint limit, global const uint* restrict rows, ulong rows_offset,
-                                  ulong rows_size, global Unit* restrict result) {
+                                  ulong rows_size, int missing, global Unit* restrict result) {
   source += source_offset;
   rows += rows_offset;
   const ulong first = get_group_id(0) * TILE + item();
@@ -23,7 +23,7 @@ GROUP_KERNEL void gather_elements(global const Unit* restrict source, ulong sour
   UNROLL
   for (uint i = 0; i < ITEMS; ++i) {
     const ulong unit = first + i * GROUP_SIZE;
-    value[i] = row[i] < limit ? source[(ulong)row[i] * WIDTH + unit % WIDTH] : 0;
+    value[i] = row[i] < limit ? source[(ulong)row[i] * WIDTH + unit % WIDTH] : (Unit)missing;
   }
   UNROLL
   for (uint i = 0; i < ITEMS; ++i) {

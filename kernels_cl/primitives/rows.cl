@@ -7,7 +7,7 @@
 #include "clrt/codegen/group.cl"
 #include "clrt/columns/column.cl"
 
-#define ROWS_IN_GROUP 1024  // as in primitives/rows.hpp
+#define ROWS_IN_GROUP 1024  // as in columns/rows.hpp
 
 ulong first_row(void) { return (ulong)get_group_id(0) * ROWS_IN_GROUP + item(); }
 ulong end_row(ulong size) { return min((ulong)(get_group_id(0) + 1) * ROWS_IN_GROUP, size); }

@@ -5,8 +5,8 @@
 
 #include "clrt/primitives/gather.hpp"
 #include "codegen/kernel_cache.hpp"
+#include "columns/rows.hpp"
 #include "primitives/sort.hpp"
-#include "primitives/type_names.hpp"
 #include "runtime/base/arithmetic.hpp"
 #include "runtime/context/profile.hpp"
 
@@ -18,7 +18,7 @@ constexpr std::size_t segment_tile = 512;
 /// The elements for each work-item, in the kernels that do not go by tile.
 std::size_t item_share(const Profile& profile) { return profile.cpu_shaped() ? 1024 : 2; }
 
-const LibraryKernel& group_by_kernel(const Queue& queue, std::string_view name) {
+LibraryKernel group_by_kernel(const Queue& queue, std::string_view name) {
   const std::size_t share = item_share(profile_of(queue.context()));
   return library_kernel(
       queue, {"aggregate/group_by.cl", {{"TILE", segment_tile}, {"SHARE", share}}}, name);
@@ -52,7 +52,9 @@ Segments::Segments(Queue& queue, KeyGroups groups) : groups_(std::move(groups)) 
 }
 
 Buffer<RowId> Segments::first_rows(Queue& queue) const {
-  return clrt::gather(queue, groups_.rows, groups_.offsets.slice(0, size()));
+  Buffer<RowId> rows = clrt::gather(queue, groups_.rows, groups_.offsets.slice(0, size()));
+  mark_as_row_ids(raw_of(rows));
+  return rows;
 }
 
 Buffer<std::uint32_t> Segments::number_rows(Queue& queue) const {
@@ -61,42 +63,44 @@ Buffer<std::uint32_t> Segments::number_rows(Queue& queue) const {
   return ids;
 }
 
-Buffer<std::uint32_t> Segments::count(Queue& queue, const Validity& validity) const {
+Buffer<std::uint32_t> Segments::sizes(Queue& queue) const {
   Buffer<std::uint32_t> counts{queue, size()};
-  if (validity.bits.empty()) {
-    group_by_kernel(queue, "measure_segments")(queue, groups_sharing(queue, size()),
-                                               groups_.offsets, counts);
-  } else {
-    reduce(queue, {Aggregate::count, ColumnType::uint8, sizeof(std::uint32_t)}, {}, validity,
-           raw_of(counts));
-  }
+  group_by_kernel(queue, "measure_segments")(queue, groups_sharing(queue, size()), groups_.offsets,
+                                             counts);
   return counts;
 }
 
-Validity Segments::any_valid(Queue& queue, const Validity& validity) const {
-  if (validity.bits.empty()) return {};
+Buffer<std::uint32_t> Segments::count(Queue& queue, const Column& values) const {
+  if (values.validity().bits.empty()) return sizes(queue);
+  Buffer<std::uint32_t> counts{queue, size()};
+  reduce(queue, {SegmentAggregate::count, values}, raw_of(counts));
+  return counts;
+}
+
+Validity Segments::any_valid(Queue& queue, const Column& values) const {
+  if (values.validity().bits.empty()) return {};
   Buffer<std::uint8_t> bits{queue, divide_up(size(), 8)};
   group_by_kernel(queue, "mark_counted")(queue, groups_sharing(queue, bits.size()),
-                                         count(queue, validity), size(), bits);
+                                         count(queue, values), size(), bits);
   return {bits};
 }
 
-void Segments::reduce(Queue& queue, const Aggregate& aggregate, const RawView& values,
-                      const Validity& validity, const RawView& results) const {
-  const std::size_t state_bytes = std::max<std::size_t>(aggregate.result_bytes, 4);
-  const Module module{.file = "aggregate/reduce_segments.cl",
-                      .macros = {{"TILE", segment_tile},
-                                 {"AGGREGATE", aggregate.kind},
-                                 {"STATE_BYTES", state_bytes}},
-                      .preamble = type_alias("Value", aggregate.read_as) +
-                                  type_alias("State", unsigned_type(state_bytes))};
-  const RawView heads = allocate(queue, tiles_, state_bytes);
-  const RawView tails = allocate(queue, tiles_, state_bytes);
-  library_kernel(queue, module, "reduce_tiles")(queue, work_groups_, values, validity.bits,
-                                                validity.offset, aggregate.flip, groups_.rows,
-                                                marks_, order_, heads, tails, results);
-  library_kernel(queue, module, "join_tiles")(queue, work_groups_, groups_.offsets, aggregate.flip,
-                                              marks_, heads, tails, results);
+void Segments::reduce(Queue& queue, const SegmentAggregate& aggregate,
+                      const RawView& results) const {
+  const Module module{"aggregate/reduce_segments.cl",
+                      {{"State", cl_type(aggregate.state_type())},
+                       {"Result", cl_type(unsigned_type(results.element_size))},
+                       {"TILE", segment_tile}},
+                      0,
+                      &aggregate.glue()};
+  const RawView heads = allocate(queue, tiles_, element_size(aggregate.state_type()));
+  const RawView tails = allocate(queue, tiles_, heads.element_size);
+  const Validity& validity = aggregate.validity();
+  library_kernel(queue, module, "reduce_tiles")(queue, work_groups_, validity.bits, validity.offset,
+                                                groups_.rows, marks_, order_, heads, tails,
+                                                results);
+  library_kernel(queue, module, "join_tiles")(queue, work_groups_, groups_.offsets, marks_, heads,
+                                              tails, results);
 }
 
 }  // namespace clrt::detail

@@ -4,19 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "aggregate/segment_aggregate.hpp"
 #include "clrt/join/lookup_table.hpp"
 
 namespace clrt::detail {
-
-/// One of the aggregates of aggregate/aggregates.cl, for one type of value.
-struct Aggregate {
-  enum Kind : std::uint8_t { count, integer_sum, float_sum, integer_extreme, float_extreme };
-
-  Kind kind;
-  ColumnType read_as;
-  std::size_t result_bytes;
-  std::uint64_t flip = 0;
-};
 
 /// Groups that hold every row, indexed so that work on them can be shared out evenly. Nothing here
 /// blocks.
@@ -29,13 +20,13 @@ class Segments {
 
   Buffer<RowId> first_rows(Queue& queue) const;
   Buffer<std::uint32_t> number_rows(Queue& queue) const;
-  /// The rows of each segment that `validity` gives a value.
-  Buffer<std::uint32_t> count(Queue& queue, const Validity& validity) const;
+  Buffer<std::uint32_t> sizes(Queue& queue) const;
+  /// The rows of each segment in which `values` is not null.
+  Buffer<std::uint32_t> count(Queue& queue, const Column& values) const;
   /// Gives a value to each segment that has such a row.
-  Validity any_valid(Queue& queue, const Validity& validity) const;
+  Validity any_valid(Queue& queue, const Column& values) const;
   /// Writes an element of `results` for each segment.
-  void reduce(Queue& queue, const Aggregate& aggregate, const RawView& values,
-              const Validity& validity, const RawView& results) const;
+  void reduce(Queue& queue, const SegmentAggregate& aggregate, const RawView& results) const;
 
  private:
   KeyGroups groups_;

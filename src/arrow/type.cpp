@@ -22,8 +22,7 @@ struct KnownFormat {
   ArrowUnit unit;
 };
 
-/// It starts with the types of `ColumnType`, in their order. A format that ends in a colon is a
-/// prefix.
+/// A format that ends in a colon is a prefix.
 constexpr auto known_formats = [] {
   using enum ArrowFamily;
   using enum ArrowLayout;
@@ -169,11 +168,9 @@ void extend(ArrowType& type, const ArrowSchema& schema) {
 
 ColumnType ArrowType::column_type() const noexcept {
   if (holds_bytes() || flat.width > 8) return ColumnType::large_string;
-  if (flat.layout == ArrowLayout::floats)
-    return flat.width == 4 ? ColumnType::float32 : ColumnType::float64;
-  const ColumnType narrowest =
-      flat.layout == ArrowLayout::signed_integers ? ColumnType::int8 : ColumnType::uint8;
-  return static_cast<ColumnType>(static_cast<int>(narrowest) + std::countr_zero(flat.width));
+  if (flat.layout == ArrowLayout::floats) return type_with(TypeFamily::floating, flat.width);
+  if (flat.layout != ArrowLayout::signed_integers) return unsigned_type(flat.width);
+  return type_with(TypeFamily::signed_integer, flat.width);
 }
 
 ArrowType parse_arrow_type(const ArrowSchema& schema) {
@@ -194,9 +191,7 @@ ArrowType parse_arrow_type(const ArrowSchema& schema) {
   return type;
 }
 
-ArrowType arrow_type_of(ColumnType type) {
-  return parse_format(known_formats[static_cast<std::size_t>(type)].format);
-}
+ArrowType arrow_type_of(ColumnType type) { return parse_format(traits_of(type).arrow_format); }
 
 bool comparable(const ArrowType& a, const ArrowType& b) noexcept {
   using enum ArrowFamily;

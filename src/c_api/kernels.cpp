@@ -23,8 +23,8 @@ using detail::ValueType;
 
 ValueType value_type_of(ColumnType type) {
   const std::size_t size = detail::element_size(type);
-  if (type >= ColumnType::float32) return {ValueType::floating, size};
-  return {type >= ColumnType::uint8 ? ValueType::unsigned_integer : ValueType::signed_integer,
+  if (detail::is_floating(type)) return {ValueType::floating, size};
+  return {detail::is_signed_integer(type) ? ValueType::signed_integer : ValueType::unsigned_integer,
           size};
 }
 

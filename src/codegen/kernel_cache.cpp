@@ -1,5 +1,14 @@
 #include "codegen/kernel_cache.hpp"
 
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <future>
+#include <map>
+#include <mutex>
+#include <unordered_map>
+
+#include "runtime/base/environment.hpp"
 #include "runtime/base/text.hpp"
 #include "runtime/context/context_state.hpp"
 #include "runtime/launch/kernel_state.hpp"
@@ -8,51 +17,165 @@
 namespace clrt::detail {
 namespace {
 
-std::string source_of(const Module& module, std::size_t group_size, std::size_t warp_size) {
-  BuildOptions sizes;
-  sizes.define("GROUP_SIZE", group_size).define("WARP_SIZE", warp_size);
-  for (const Module::Macro& macro : module.macros) sizes.define(macro.name, macro.value);
-  return concat(module.preamble, raw_of(sizes).macros, "#include \"clrt/", module.file, '"');
+/// One module, which some thread has begun to compile.
+class CachedModule {
+ public:
+  CachedModule(std::shared_future<Program> program, std::string suffix)
+      : program_(std::move(program)), suffix_(std::move(suffix)) {}
+
+  /// Waits for the compile, and throws what that threw.
+  Kernel kernel(std::string_view name) {
+    const std::scoped_lock lock{mutex_};
+    auto found = kernels_.find(name);
+    if (found == kernels_.end()) {
+      found = kernels_.emplace(name, program_.get().kernel(concat(name, suffix_))).first;
+    }
+    return found->second;
+  }
+
+  std::uint64_t last_use = 0;  // under the cache's lock
+
+ private:
+  std::mutex mutex_;
+  std::shared_future<Program> program_;
+  std::string suffix_;
+  std::map<std::string, Kernel, std::less<>> kernels_;
+};
+
+class KernelCache {
+ public:
+  std::shared_ptr<CachedModule> find(const std::string& key) {
+    const std::scoped_lock lock{mutex_};
+    const auto found = modules_.find(key);
+    if (found == modules_.end()) return nullptr;
+    found->second->last_use = ++clock_;
+    return found->second;
+  }
+
+  /// Returns the key's module, which is another if some thread was quicker.
+  std::shared_ptr<CachedModule> add(std::string key, std::shared_ptr<CachedModule> module) {
+    std::shared_ptr<CachedModule> evicted;  // is released outside the lock
+    const std::scoped_lock lock{mutex_};
+    if (modules_.size() >= capacity && !modules_.contains(key)) {
+      const auto oldest = std::ranges::min_element(
+          modules_, {}, [](const auto& entry) { return entry.second->last_use; });
+      evicted = std::move(oldest->second);
+      modules_.erase(oldest);
+    }
+    module->last_use = ++clock_;
+    return modules_.try_emplace(std::move(key), std::move(module)).first->second;
+  }
+
+  void forget(const std::string& key) {
+    const std::scoped_lock lock{mutex_};
+    modules_.erase(key);
+  }
+
+  std::size_t capacity = 512;
+
+ private:
+  std::mutex mutex_;
+  std::unordered_map<std::string, std::shared_ptr<CachedModule>> modules_;
+  std::uint64_t clock_ = 0;
+};
+
+KernelCache& cache_of(const Context& context) {
+  return state_of(context).attachments.get<KernelCache>();
+}
+
+std::size_t group_size_of(const Context& context, const Module& module) {
+  return module.group_size != 0 ? module.group_size : profile_of(context).group_size;
+}
+
+/// A generated kernel states its own.
+std::size_t launch_size_of(const Context& context, const Module& module) {
+  if (!module.file.empty()) return group_size_of(context, module);
+  const Glue& glue = *module.glue;
+  return glue.graph()[glue.values(glue.lines().front()).front()].bits;
+}
+
+void dump_if_asked(const Module& module, const std::string& source) {
+  const std::filesystem::path folder = or_environment({}, "CLRT_DUMP_KERNELS");
+  if (folder.empty()) return;
+  const std::filesystem::path title =
+      module.file.empty() ? module.glue->lines().front().text : module.file;
+  std::error_code ignored;  // the write then fails
+  std::filesystem::create_directories(folder, ignored);
+  std::ofstream file{folder / concat(title.stem().string(), '-', std::hex,
+                                     std::hash<std::string>{}(source), ".cl")};
+  if (!(file << source << std::flush)) {
+    throw InvalidArgument("write a kernel's source",
+                          concat("CLRT_DUMP_KERNELS is '", folder.string(),
+                                 "', which is not a folder that can be written"));
+  }
+}
+
+/// Enters the modules in the cache, and compiles those that were not there. Returns the first.
+std::shared_ptr<CachedModule> compile_missing(const Context& context,
+                                              std::span<const Module> modules) {
+  KernelCache& cache = cache_of(context);
+  std::promise<Program> promise;
+  const std::shared_future<Program> program = promise.get_future();
+  std::shared_ptr<CachedModule> first;
+  std::vector<std::string> ours;
+  try {
+    for (std::size_t index = 0; index < modules.size(); ++index) {
+      const auto fresh = std::make_shared<CachedModule>(program, kernel_suffix(modules, index));
+      const auto cached = cache.add(ours.emplace_back(modules[index].key()), fresh);
+      if (cached != fresh) ours.pop_back();
+      if (index == 0) first = cached;
+    }
+    if (ours.empty()) return first;
+    const std::string source = source_of(
+        modules, {group_size_of(context, modules.front()), profile_of(context).warp_size});
+    dump_if_asked(modules.front(), source);
+    promise.set_value(compile(context, source, BuildOptions{}.flag("-w")));  // PoCL prints warnings
+  } catch (...) {
+    for (const std::string& key : ours) cache.forget(key);
+    promise.set_exception(std::current_exception());
+    throw;
+  }
+  return first;
 }
 
 }  // namespace
 
 void LibraryKernel::launch(Queue& queue, std::size_t groups,
                            std::span<const Argument> arguments) const {
-  state_of(kernel_).launch(queue, Range{groups * group_size_}.in_groups_of(group_size_), arguments);
+  const Range range = Range{groups * group_size_}.in_groups_of(group_size_);
+  if (glue_ == nullptr) return state_of(kernel_).launch(queue, range, arguments);
+  std::vector<Argument> all;
+  all.reserve(arguments.size() + glue_->used_nodes().size());
+  all.assign(arguments.begin(), arguments.end());
+  glue_->append_arguments(all);
+  state_of(kernel_).launch(queue, range, all);
 }
 
-std::size_t KernelCache::Hash::operator()(const Module& module) const noexcept {
-  std::size_t hash =
-      std::hash<std::string_view>{}(module.preamble.empty() ? module.file : module.preamble);
-  for (const Module::Macro& macro : module.macros) hash = 31 * hash + macro.value;
-  return hash;
+std::optional<LibraryKernel> kernel_if_compiled(const Queue& queue, const Module& module,
+                                                std::string_view name) {
+  const auto cached = cache_of(queue.context()).find(module.key());
+  if (!cached) return {};
+  return LibraryKernel{cached->kernel(name), launch_size_of(queue.context(), module), module.glue};
 }
 
-const LibraryKernel& KernelCache::get(const Context& context, const Module& module,
-                                      std::string_view name) {
-  const Profile& profile = profile_of(context);
-  const std::size_t group_size = module.group_size != 0 ? module.group_size : profile.group_size;
+LibraryKernel library_kernel(const Queue& queue, const Module& module, std::string_view name) {
+  if (auto kernel = kernel_if_compiled(queue, module, name)) return std::move(*kernel);
+  return {compile_missing(queue.context(), {&module, 1})->kernel(name),
+          launch_size_of(queue.context(), module), module.glue};
+}
 
-  const std::scoped_lock lock{mutex_};
-  auto compiled = modules_.find(module);
-  if (compiled == modules_.end()) {
-    const BuildOptions quiet = BuildOptions{}.flag("-w");  // PoCL prints the number of warnings
-    Program program = compile(context, source_of(module, group_size, profile.warp_size), quiet);
-    compiled = modules_.emplace(module, Compiled{std::move(program)}).first;
+void compile_together(const Queue& queue, std::span<const Module> modules) {
+  std::vector<Module> distinct;
+  std::vector<std::string> keys;
+  for (const Module& module : modules) {
+    std::string key = module.key();
+    if (std::ranges::count(keys, key) != 0 || cache_of(queue.context()).find(key)) continue;
+    keys.push_back(std::move(key));
+    distinct.push_back(module);
   }
-
-  auto& [program, kernels] = compiled->second;
-  auto kernel = kernels.find(name);
-  if (kernel == kernels.end()) {
-    kernel = kernels.emplace(name, LibraryKernel{program.kernel(name), group_size}).first;
-  }
-  return kernel->second;
+  if (!distinct.empty()) compile_missing(queue.context(), distinct);
 }
 
-const LibraryKernel& library_kernel(const Queue& queue, const Module& module,
-                                    std::string_view name) {
-  return state_of(queue.context()).library.get(queue.context(), module, name);
-}
+std::size_t& kernel_cache_capacity(const Context& context) { return cache_of(context).capacity; }
 
 }  // namespace clrt::detail

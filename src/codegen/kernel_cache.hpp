@@ -1,43 +1,24 @@
-// The library's own kernels, compiled on first use and kept for the life of the context.
+// The library's own kernels. A context compiles each on first use, and keeps those it used last.
+// With CLRT_DUMP_KERNELS set to a folder, it also writes each program's source there.
 #pragma once
 
 #include <array>
 #include <cstddef>
-#include <map>
-#include <mutex>
+#include <optional>
 #include <span>
-#include <string>
 #include <string_view>
-#include <unordered_map>
-#include <vector>
 
 #include "clrt/runtime/program.hpp"
+#include "codegen/module.hpp"
 
 namespace clrt::detail {
 
-/// A file under kernels_cl/ and the macros that it is compiled with. GROUP_SIZE and WARP_SIZE are
-/// always defined.
-struct Module {
-  struct Macro {
-    std::string_view name;  // a literal
-    std::size_t value;
-
-    bool operator==(const Macro&) const = default;
-  };
-
-  std::string_view file;  // a literal
-  std::vector<Macro> macros;
-  std::size_t group_size = 0;  // 0 takes the profile's
-  std::string preamble;        // whole lines that go before the macros and the file
-
-  bool operator==(const Module&) const = default;
-};
-
-/// A kernel that is launched by its number of work-groups.
+/// A kernel that is launched by its number of work-groups. Its glue's arguments follow the
+/// caller's.
 class LibraryKernel {
  public:
-  LibraryKernel(Kernel kernel, std::size_t group_size)
-      : kernel_(std::move(kernel)), group_size_(group_size) {}
+  LibraryKernel(Kernel kernel, std::size_t group_size, const Glue* glue)
+      : kernel_(std::move(kernel)), group_size_(group_size), glue_(glue) {}
 
   template <class... Arguments>
   void operator()(Queue& queue, std::size_t groups, const Arguments&... arguments) const {
@@ -48,28 +29,19 @@ class LibraryKernel {
  private:
   Kernel kernel_;
   std::size_t group_size_;
+  const Glue* glue_;
 };
 
-class KernelCache {
- public:
-  const LibraryKernel& get(const Context& context, const Module& module, std::string_view name);
+/// All of these are thread-safe. A thread waits only for the module that it needs.
+LibraryKernel library_kernel(const Queue& queue, const Module& module, std::string_view name);
+/// The same, if that takes no compiling.
+std::optional<LibraryKernel> kernel_if_compiled(const Queue& queue, const Module& module,
+                                                std::string_view name);
+/// Compiles modules as one program, on the terms of `source_of`. Much of a compile's time does not
+/// depend on the program's size.
+void compile_together(const Queue& queue, std::span<const Module> modules);
 
- private:
-  struct Compiled {
-    Program program;
-    std::map<std::string, LibraryKernel, std::less<>> kernels;
-  };
-
-  struct Hash {
-    std::size_t operator()(const Module& module) const noexcept;
-  };
-
-  std::mutex mutex_;
-  std::unordered_map<Module, Compiled, Hash> modules_;
-};
-
-/// Valid for the life of the queue's context. Thread-safe.
-const LibraryKernel& library_kernel(const Queue& queue, const Module& module,
-                                    std::string_view name);
+/// How many modules the context keeps. Writable for tests.
+std::size_t& kernel_cache_capacity(const Context& context);
 
 }  // namespace clrt::detail

@@ -1,31 +1,25 @@
 #include "clrt/columns/column.hpp"
 
-#include <array>
-
 #include "clrt/runtime/error.hpp"
 #include "columns/rows.hpp"
 #include "runtime/base/text.hpp"
+#include "runtime/memory/allocation.hpp"
 
 namespace clrt {
 
 using detail::concat;
 
-std::string to_string(ColumnType type) {
-  constexpr std::array names{"int8",   "int16",  "int32",   "int64",   "uint8",  "uint16",
-                             "uint32", "uint64", "float32", "float64", "string", "large_string"};
-  return names.at(static_cast<std::size_t>(type));
-}
-
-std::size_t detail::element_size(ColumnType type) noexcept {
-  const auto index = static_cast<unsigned>(type);
-  return type < ColumnType::float32 ? 1U << index % 4 : 4U << index % 2;
-}
+std::string to_string(ColumnType type) { return std::string{detail::traits_of(type).name}; }
 
 void detail::check_rows(std::string_view operation, std::size_t rows) {
   if (rows > max_rows) {
     throw InvalidArgument(operation,
                           concat("the column has ", rows, " rows, and a row id holds ", max_rows));
   }
+}
+
+void detail::mark_as_row_ids(const RawView& buffer) noexcept {
+  if (buffer.allocation) buffer.allocation->none_is_all_ones = true;
 }
 
 Column::Column(ColumnType type, detail::RawView raw, View<const char> bytes, Validity validity)

@@ -5,6 +5,7 @@
 
 #include "clrt/primitives/fill.hpp"
 #include "clrt/runtime/error.hpp"
+#include "codegen/kernel_cache.hpp"
 #include "flow/recorder.hpp"
 #include "runtime/memory/allocation.hpp"
 #include "runtime/memory/views.hpp"

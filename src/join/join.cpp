@@ -8,7 +8,7 @@ Matches join(Queue& queue, const Keys& probe, const Keys& build, const JoinOptio
   detail::TableState table{queue, build, {options.nulls_equal}};
   const ProbeOptions probe_options{options.kind, options.ordered};
   const detail::Probe probing{queue, table, probe, probe_options, nullptr};
-  if (probing.takes_hits_as_they_come()) {
+  if (probing.can_write_unordered()) {
     if (auto matches = table.probe_early(queue, probe, options.kind)) return std::move(*matches);
   }
   table.finish(queue);

@@ -81,6 +81,7 @@ Buffer<RowId> LookupTable::first_match(Queue& queue, const Keys& keys) const {
     for_each_entry(queue, "take_first_rows", entries.size(), entries, table.groups().offsets,
                    table.groups().rows);
   }
+  detail::mark_as_row_ids(detail::raw_of(entries));
   return entries;
 }
 

@@ -1,6 +1,7 @@
 #include "linalg/fusion.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "clrt/runtime/error.hpp"
 #include "codegen/kernel_cache.hpp"
@@ -18,10 +19,27 @@ namespace {
 constexpr std::size_t max_sums = 12;
 /// One group adds up all partial sums, so there must not be too many.
 constexpr std::size_t max_arriving_groups = 4096;
-/// Room for a usual kernel's macros. They are written on every call, since they find its kernel.
-constexpr std::size_t usual_source = 512;
 
-bool is_reduction(const Term& term) { return term.kind == Term::dot || term.kind == Term::norm; }
+/// That of the first vector or scalar.
+ColumnType real_type_of(const RawView* result, Statements statements) {
+  const auto type_of = [](const RawView& view) {
+    return view.element_size == sizeof(float) ? ColumnType::float32 : ColumnType::float64;
+  };
+  if (result != nullptr) return type_of(*result);
+  for (const Statement& statement : statements) {
+    for (const Term& term : Postfix::terms(statement)) {
+      if (term.first.element_size >= sizeof(float)) return type_of(term.first);
+    }
+  }
+  return ColumnType::float32;
+}
+
+bool is_set_by(Statements statements, const RawView& view) {
+  return std::ranges::any_of(statements, [&](const Statement& statement) {
+    const Term& last = Postfix::terms(statement).back();
+    return last.kind == Term::set && same_elements(last.first, view);
+  });
+}
 
 }  // namespace
 
@@ -30,85 +48,113 @@ Fusion::Fusion(Queue& queue, std::string_view operation, const RawView* result,
     : queue_(queue),
       operation_(operation),
       result_(result),
-      has_statements_(statements.size() != 0),
-      step_(current_step()) {
-  if (result != nullptr) {
-    check_type(*result);
-    length_ = result->size;
+      statements_(statements),
+      step_(current_step()),
+      real_(real_type_of(result, statements)) {
+  if (real_ == ColumnType::float64 && !profile_of(queue.context()).fp64) {
+    throw Unsupported(operation, "the device has no double precision (cl_khr_fp64); use float");
   }
-  macros_.reserve(usual_source);
-  macros_ = "#define STATEMENTS ";
-  for (const Statement& statement : statements) translate(Postfix::terms(statement), macros_);
+  if (result != nullptr) length_ = result->size;
+  arrays_.reserve(16);
+  glue_.include("linalg/sums.cl");
+  write_statements();
+  write_accumulate();
 }
 
-Fusion& Fusion::element(const RawView& view) {
-  add_element(view, compute_);
-  return *this;
-}
-
-Fusion& Fusion::coefficient(const Expression& expression) {
-  const Terms& terms = Postfix::terms(expression);
-  if (std::ranges::any_of(terms, is_reduction)) {
-    throw InvalidArgument(operation_,
-                          "a coefficient cannot contain a reduction; set a Scalar to it first");
-  }
-  translate(terms, compute_);
-  return *this;
-}
-
-Fusion& Fusion::infix(std::string_view symbol) {
-  compute_.append("INFIX(").append(symbol) += ')';
-  return *this;
-}
-
-void Fusion::translate(const Terms& terms, std::string& program) {
-  stack_size_ = std::max(stack_size_, terms.size() + 1);
-  for (const Term& term : terms) {
-    switch (term.kind) {
-      case Term::number:
-        add_word(program, "LOAD(", operands_.number(term.value));
-        break;
-      case Term::scalar:
-        add_word(program, "LOAD(", scalar(term.first, Access::read));
-        break;
-      case Term::dot:
-      case Term::norm:
-        add_word(program, term.kind == Term::dot ? "PUSH_DOT(" : "PUSH_NORM(", sums_);
-        add_reduction(term);
-        break;
-      case Term::prefix:
-      case Term::infix:
-        program.append(term.kind == Term::prefix ? "PREFIX(" : "INFIX(").append(term.symbol) += ')';
-        break;
-      case Term::set:
-        add_word(program, "SET(", scalar(term.first, Access::write));
-        break;
-      case Term::stop:
-        if (step_.flag == nullptr) throw InvalidArgument(operation_, "stop_if is outside a loop");
-        program += "STOP_IF()";
-        break;
+void Fusion::write_statements() {
+  glue_.function("bool run_statements(Inputs in, const Real* sums)");
+  Value stops = graph_.truth(false);
+  for (const Statement& statement : statements_) {
+    const std::span terms{Postfix::terms(statement)};
+    const Value value = evaluate(terms.first(terms.size() - 1), true);
+    if (terms.back().kind == Term::set) {
+      Array& target = scalar(terms.back().first);
+      glue_.line("*$ = $;", target.parameter, value);
+      target.assigned = value;
+    } else if (step_.flag == nullptr) {
+      throw InvalidArgument(operation_, "stop_if is outside a loop");
+    } else {
+      stops = stops | value;
     }
   }
+  glue_.line("return $;", stops);
+  glue_.end();
 }
 
-void Fusion::add_reduction(const Term& term) {
-  const auto add_operand = [&](const RawView& view) {
-    if (result_ == nullptr || !same_elements(view, *result_)) return add_element(view, accumulate_);
-    accumulate_ += "RESULT()";
+void Fusion::write_accumulate() {
+  glue_.function("void accumulate(Inputs in, ulong i, Real result, Real* sums)");
+  for (const auto& [sums, first, second] : reductions_) {
+    if (second) {
+      glue_.line("$ += $ * $;", sums, first, second);
+    } else {
+      glue_.line("add_square(&$, $);", sums, first);
+    }
+  }
+  glue_.end();
+}
+
+Value Fusion::evaluate(std::span<const Term> terms, bool in_statement) {
+  const auto pop = [&] {
+    const Value top = stack_.back();
+    stack_.pop_back();
+    return top;
+  };
+  for (const Term& term : terms) {
+    const std::string_view symbol = term.symbol != nullptr ? term.symbol : "";
+    if (term.kind == Term::number) {
+      stack_.push_back(number(term.value));
+    } else if (term.kind == Term::scalar) {
+      const Array& read = scalar(term.first);
+      stack_.push_back(in_statement && read.assigned ? read.assigned
+                                                     : read.parameter[0].named("value"));
+    } else if (term.kind == Term::prefix) {
+      const Value operand = pop();
+      stack_.push_back(symbol == "-"   ? -operand
+                       : symbol == "!" ? !operand
+                                       : graph_.call(operand.type(), symbol, {operand}));
+    } else if (term.kind == Term::infix) {
+      const Value right = pop();
+      const Value left = pop();
+      const bool compares = symbol.front() == '<' || symbol.front() == '>';
+      stack_.push_back(compares ? left.compare(symbol, right) : left.infix(symbol, right));
+    } else if (in_statement) {
+      stack_.push_back(reduce(term));
+    } else {
+      throw InvalidArgument(operation_,
+                            "a coefficient cannot contain a reduction; set a Scalar to it first");
+    }
+  }
+  return pop();
+}
+
+Value Fusion::number(double value) {
+  const std::uint64_t bits = real_ == ColumnType::float64
+                                 ? std::bit_cast<std::uint64_t>(value)
+                                 : std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  return graph_.number(real_, bits, "number");
+}
+
+Value Fusion::reduce(const Term& term) {
+  const ClType real = cl_type(real_);
+  const auto operand = [&](const RawView& view) {
+    const bool is_result = result_ != nullptr && same_elements(view, *result_);
+    return is_result ? graph_.variable(real, "result") : element(view);
   };
   const bool is_dot = term.kind == Term::dot;
-  add_operand(term.first);
-  if (is_dot) add_operand(term.second);
-  add_word(accumulate_, is_dot ? "ADD_DOT(" : "ADD_NORM(", sums_);
+  const Value all_sums = graph_.variable(real, "sums");
+  const Value first = graph_.constant(ty::i32, sums_);
+  reductions_.push_back({all_sums[first], operand(term.first)});
+  if (is_dot) reductions_.back().second = operand(term.second);
   sums_ += is_dot ? 1 : 3;
   if (sums_ > max_sums) {
     throw InvalidArgument(operation_, concat("one call makes at most ", max_sums,
                                              " sums; dot takes 1 and nrm2 takes 3"));
   }
+  return is_dot ? all_sums[first] : graph_.call(real, "norm_of", {all_sums, first});
 }
 
-void Fusion::add_element(const RawView& view, std::string& program) {
-  check_type(view);
+Value Fusion::element(const RawView& view) {
+  const Value vector = array(view, "vector").parameter;
   if (view.size != length_.value_or(view.size)) {
     throw InvalidArgument(operation_,
                           concat("its vectors have ", *length_, " and ", view.size, " elements"));
@@ -117,66 +163,69 @@ void Fusion::add_element(const RawView& view, std::string& program) {
   if (result_ != nullptr && overlap(view, *result_) && !same_elements(view, *result_)) {
     throw InvalidArgument(operation_, "a vector partly overlaps the one that it writes");
   }
-  add_word(program, "ELEMENT(", operands_.vector(view, Access::read));
+  return vector[graph_.variable(ty::u64, "i")];
 }
 
-std::size_t Fusion::scalar(const RawView& view, Access access) {
-  check_type(view);
+Value Fusion::coefficient(const Expression& expression) {
+  return evaluate(Postfix::terms(expression), false);
+}
+
+Fusion::Array& Fusion::scalar(const RawView& view) {
+  Array& found = array(view, "scalar");
   if (view.size != 1) {
     throw InvalidArgument(operation_, concat("a scalar has one element, not ", view.size));
   }
-  return operands_.scalar(view, access);
+  return found;
 }
 
-void Fusion::check_type(const RawView& view) {
-  if (view.element_size == real_bytes_) return;
-  if (real_bytes_) throw InvalidArgument(operation_, "it mixes float and double");
-  real_bytes_ = view.element_size;
-  if (view.element_size == sizeof(double) && !profile_of(queue_.context()).fp64) {
-    throw Unsupported(operation_, "the device has no double precision (cl_khr_fp64); use float");
+Fusion::Array& Fusion::array(const RawView& view, std::string_view hint) {
+  if (view.element_size != element_size(real_)) {
+    throw InvalidArgument(operation_, "it mixes float and double");
   }
+  for (Array& known : arrays_) {
+    if (same_elements(*known.view, view)) return known;
+  }
+  const ClType real = cl_type(real_);
+  const bool is_result =
+      result_ != nullptr && (same_elements(view, *result_) || overlap(view, *result_));
+  const bool written = is_result || is_set_by(statements_, view);
+  return arrays_.emplace_back(
+      Array{&view, written ? graph_.output(real, view, hint) : graph_.input(real, view, hint)});
 }
 
-void Fusion::run_elementwise() {
+void Fusion::run_elementwise(Value computed) {
   constexpr std::size_t tile = 1024;
+  glue_.define("Real compute(Inputs in, ulong i)",
+               computed ? computed : graph_.constant(cl_type(real_), 0));
+  glue_.function("void store(Inputs in, ulong i, Real result)");
+  if (result_ != nullptr) glue_.line("$[i] = result;", array(*result_, "vector").parameter);
+  glue_.end();
   const std::size_t length = length_.value_or(0);
-  macros_.append("\n#define COMPUTE ").append(compute_).append("\n#define OUTPUT ");
-  if (result_ != nullptr) add_word(macros_, "STORE(", operands_.vector(*result_, Access::write));
   run({"linalg/elementwise.cl", "elementwise", tile, divide_up(length, tile)},
       {argument_for(length)});
 }
 
 void Fusion::run(const Pass& pass, std::initializer_list<Argument> arguments) {
-  const std::size_t real_bytes = real_bytes_.value_or(sizeof(float));
-  macros_.append("\n#define ACCUMULATE ").append(accumulate_);
-  operands_.define_macro(macros_);
-  macros_ += real_bytes == sizeof(float) ? "\n#define Real float\n" : "\n#define Real double\n";
-  const Module module{.file = pass.file,
-                      .macros = {{"REAL_BYTES", real_bytes},
-                                 {"SUMS", sums_},
-                                 {"STACK_SIZE", stack_size_},
-                                 {"TILE", pass.tile}},
-                      .preamble = std::move(macros_)};
-
+  const Module module{
+      pass.file, {{"Real", cl_type(real_)}, {"SUMS", sums_}, {"TILE", pass.tile}}, 0, &glue_};
+  const bool has_statements = statements_.size() != 0;
   const std::size_t groups =
-      has_statements_ ? std::min(pass.tiles, max_arriving_groups) : pass.tiles;
-  const bool pass_finishes =
-      has_statements_ && groups != 0 && profile_of(queue_.context()).ptx != 0;
-  const RawView partials = allocate(queue_, sums_ * groups, real_bytes);
+      has_statements ? std::min(pass.tiles, max_arriving_groups) : pass.tiles;
+  const bool pass_finishes = has_statements && groups != 0 && profile_of(queue_.context()).ptx != 0;
+  const RawView partials = allocate(queue_, sums_ * groups, element_size(real_));
   const RawView no_arrivals{.element_size = sizeof(std::uint32_t)};
   const RawView& arrivals = pass_finishes ? zeroed_word(queue_) : no_arrivals;
 
   const auto launch = [&](std::string_view kernel, std::size_t count,
                           std::initializer_list<Argument> own) {
     std::vector<Argument> all;
-    all.reserve(32);
+    all.reserve(3 + own.size());
     all = {argument_for(step_), argument_for(partials), argument_for(arrivals)};
     all.insert(all.end(), own);
-    operands_.append_arguments(all);
     library_kernel(queue_, module, kernel).launch(queue_, count, all);
   };
   if (groups != 0) launch(pass.kernel, groups, arguments);
-  if (has_statements_ && !pass_finishes) launch("finish", 1, {argument_for(groups)});
+  if (has_statements && !pass_finishes) launch("finish", 1, {argument_for(groups)});
 }
 
 }  // namespace clrt::detail

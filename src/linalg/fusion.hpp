@@ -3,18 +3,17 @@
 #include <cstddef>
 #include <initializer_list>
 #include <optional>
-#include <string>
 #include <string_view>
+#include <vector>
 
-#include "linalg/operands.hpp"
+#include "codegen/glue.hpp"
 #include "linalg/postfix.hpp"
 
 namespace clrt::detail {
 
 /// One operation of this layer: a pass over vectors that also sums the statements' reductions, and
-/// then the statements (see linalg/finish.cl). Kernels get their expressions in the words of
-/// linalg/expressions.cl. All checks are made before the first launch.
-/// It refers to its arguments until it has run.
+/// then the statements. It writes the glue of linalg/finish.cl. All checks are made before the
+/// first launch. It refers to its arguments until it has run.
 class Fusion {
  public:
   struct Pass {
@@ -27,36 +26,49 @@ class Fusion {
   /// `result` is the vector that the pass writes, or null.
   Fusion(Queue& queue, std::string_view operation, const RawView* result, Statements statements);
 
-  /// These write, in postfix order, how an element-wise pass computes each element of `result`.
-  Fusion& element(const RawView& view);
-  Fusion& coefficient(const Expression& expression);
-  Fusion& infix(std::string_view symbol);
-  void run_elementwise();
+  /// What an element-wise pass computes each element of `result` from.
+  Value element(const RawView& view);
+  Value coefficient(const Expression& expression);
+  void run_elementwise(Value computed = {});
 
-  /// `arguments` are the pass's own, which stand between FUSION and OPERANDS.
+  /// `arguments` are the pass's own, which stand between FUSION and INPUTS.
   void run(const Pass& pass, std::initializer_list<Argument> arguments);
 
  private:
-  void translate(const Terms& terms, std::string& program);
-  void add_reduction(const Term& term);
-  void add_element(const RawView& view, std::string& program);
-  std::size_t scalar(const RawView& view, Access access);
-  void check_type(const RawView& view);
+  /// A vector or a scalar among the kernel's parameters.
+  struct Array {
+    const RawView* view;
+    Value parameter;
+    Value assigned;  ///< What the statements so far have set a scalar to.
+  };
+  struct Reduction {
+    Value sums;   ///< One for a dot product, and three for a norm.
+    Value first;  ///< An element.
+    Value second;
+  };
+
+  void write_statements();
+  void write_accumulate();
+  Value evaluate(std::span<const Term> terms, bool in_statement);
+  Value number(double value);
+  Value reduce(const Term& term);
+  Array& scalar(const RawView& view);
+  Array& array(const RawView& view, std::string_view hint);
 
   Queue& queue_;
   const std::string_view operation_;
   const RawView* const result_;
-  const bool has_statements_;
+  const Statements statements_;
   const StepGuard step_;
-  std::optional<std::size_t> real_bytes_;
+  const ColumnType real_;
   std::optional<std::size_t> length_;
-  std::size_t stack_size_ = 3;
-  std::size_t sums_ = 0;
+  std::uint32_t sums_ = 0;
 
-  Operands operands_;
-  std::string macros_;
-  std::string compute_;
-  std::string accumulate_;
+  Graph graph_;
+  Glue glue_{graph_};
+  std::vector<Array> arrays_;
+  std::vector<Reduction> reductions_;
+  std::vector<Value> stack_;
 };
 
 }  // namespace clrt::detail

@@ -12,7 +12,7 @@ using Terms = std::vector<Term>;
 
 /// The way into Expression, Condition and Statement, which befriend it.
 struct Postfix {
-  /// A program that lacked an operand would read below the kernel's stack.
+  /// Every operator must find its operands.
   template <class Public>
   static auto& terms(Public& object) {
     if (object.terms_.empty()) throw InvalidArgument("use an expression", "it has been moved from");

@@ -19,12 +19,12 @@ struct alignas(8) Pattern {
   std::array<std::byte, 256> bytes;
 };
 
-const LibraryKernel& kernel_for(const Queue& queue, const RawView& view, std::string_view name) {
-  return library_kernel(queue,
-                        {.file = "primitives/elements.cl",
-                         .macros = {{"PATTERN_BYTES", sizeof(Pattern)}, {"TILE", tile}},
-                         .preamble = unit_alias(view.element_size)},
-                        name);
+LibraryKernel kernel_for(const Queue& queue, const RawView& view, std::string_view name) {
+  return library_kernel(
+      queue,
+      {"primitives/elements.cl",
+       {unit_setting(view.element_size), {"PATTERN_BYTES", sizeof(Pattern)}, {"TILE", tile}}},
+      name);
 }
 
 }  // namespace

@@ -6,11 +6,12 @@
 #include "clrt/primitives/fill.hpp"
 #include "clrt/runtime/error.hpp"
 #include "codegen/kernel_cache.hpp"
+#include "columns/rows.hpp"
 #include "primitives/scan.hpp"
-#include "primitives/type_names.hpp"
 #include "primitives/units.hpp"
 #include "runtime/base/arithmetic.hpp"
 #include "runtime/base/text.hpp"
+#include "runtime/memory/allocation.hpp"
 #include "runtime/memory/views.hpp"
 
 namespace clrt {
@@ -23,9 +24,10 @@ constexpr std::size_t gather_tile = 2048;
 std::size_t row_limit(std::size_t size) { return std::min<std::size_t>(size, no_row); }
 
 Module gather_module(std::size_t element_size) {
-  return {.file = "primitives/gather.cl",
-          .macros = {{"WIDTH", element_size / unit_bytes(element_size)}, {"TILE", gather_tile}},
-          .preamble = unit_alias(element_size)};
+  return {"primitives/gather.cl",
+          {unit_setting(element_size),
+           {"WIDTH", element_size / unit_bytes(element_size)},
+           {"TILE", gather_tile}}};
 }
 
 Validity gather_validity(Queue& queue, const Column& source, const View<const RowId>& rows) {
@@ -37,9 +39,8 @@ Validity gather_validity(Queue& queue, const Column& source, const View<const Ro
 }
 
 Column gather_strings(Queue& queue, const Column& source, const View<const RowId>& rows) {
-  const Module module{.file = "primitives/gather_strings.cl",
-                      .macros = {{"TILE", gather_tile}},
-                      .preamble = type_alias("Offset", source.type())};
+  const Module module{"primitives/gather_strings.cl",
+                      {{"Offset", cl_type(source.type())}, {"TILE", gather_tile}}};
   const std::size_t offset_size = raw_of(source).element_size;
   if (rows.empty()) {
     const RawView offsets = allocate(queue, 1, offset_size);
@@ -82,9 +83,11 @@ void gather_into(Queue& queue, const RawView& source, const View<const RowId>& r
                  const RawView& result) {
   if (rows.empty()) return;
   const std::size_t unit = unit_bytes(source.element_size);
+  const bool of_row_ids = source.allocation && source.allocation->none_is_all_ones;
+  if (of_row_ids) mark_as_row_ids(result);
   library_kernel(queue, gather_module(source.element_size), "gather_elements")(
       queue, divide_up(result.bytes() / unit, gather_tile), as_units(source, unit),
-      row_limit(source.size), rows, as_units(result, unit));
+      row_limit(source.size), rows, of_row_ids ? -1 : 0, as_units(result, unit));
 }
 
 RawView gather(Queue& queue, const RawView& source, const View<const RowId>& rows) {

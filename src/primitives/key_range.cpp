@@ -27,7 +27,7 @@ KeyRange find_range(Queue& queue, const RawView& keys, bool is_signed) {
   const Chunks chunks{queue, keys.size};
   const std::uint64_t sign_bit = sign_bit_of(keys, is_signed);
   Buffer<std::uint64_t> extremes{queue, 2 * chunks.count};
-  const Module module{"primitives/key_range.cl", {{"KEY_BYTES", keys.element_size}}};
+  const Module module{"primitives/key_range.cl", {key_setting(keys.element_size)}};
   library_kernel(queue, module, "find_extremes")(queue, chunks.count, keys, chunks.length, sign_bit,
                                                  extremes);
   const KeyRange flipped = read_range<std::uint64_t>(queue, raw_of(extremes), 0);

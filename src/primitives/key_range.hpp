@@ -4,8 +4,14 @@
 
 #include "clrt/runtime/queue.hpp"
 #include "clrt/runtime/view.hpp"
+#include "codegen/module.hpp"
 
 namespace clrt::detail {
+
+/// The setting of primitives/key.cl.
+inline Module::Setting key_setting(std::size_t key_bytes) {
+  return {"Key", key_bytes == 4 ? ty::u32 : ty::u64};
+}
 
 /// Every key minus `lowest`, in the keys' own width and wrapping round, is at most `span`.
 struct KeyRange {

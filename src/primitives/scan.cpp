@@ -9,7 +9,7 @@
 namespace clrt::detail {
 namespace {
 
-const LibraryKernel& scan_kernel(const Queue& queue, std::string_view name) {
+LibraryKernel scan_kernel(const Queue& queue, std::string_view name) {
   return library_kernel(queue, {"primitives/scan.cl"}, name);
 }
 

@@ -2,6 +2,7 @@
 
 #include "clrt/runtime/error.hpp"
 #include "codegen/kernel_cache.hpp"
+#include "columns/rows.hpp"
 #include "primitives/predicate.hpp"
 #include "primitives/scan.hpp"
 #include "runtime/base/arithmetic.hpp"
@@ -12,37 +13,29 @@ namespace {
 
 constexpr std::size_t select_tile = 8192;
 
-const LibraryKernel& select_kernel(const Queue& queue, std::string_view name,
-                                   std::string preamble = {}) {
-  return library_kernel(queue,
-                        {.file = "primitives/select.cl",
-                         .macros = {{"TILE", select_tile}},
-                         .preamble = std::move(preamble)},
-                        name);
-}
-
-const LibraryKernel& compile_test(const Queue& queue, const Predicate& predicate) try {
-  return select_kernel(queue, "test_rows", predicate.source());
+LibraryKernel compile_test(const Queue& queue, const Predicate& predicate) try {
+  return library_kernel(
+      queue, {"primitives/select.cl", {{"TILE", select_tile}}, 0, &predicate.glue()}, "test_rows");
 } catch (const BuildError& error) {
   throw BuildError("compile a predicate", error.log(), error.code());
 }
 
 Buffer<RowId> select_rows(Queue& queue, const Predicate& predicate) {
-  const LibraryKernel& test_rows = compile_test(queue, predicate);  // a bad one fails on any input
+  const LibraryKernel test_rows = compile_test(queue, predicate);  // a bad one fails on any input
   const std::size_t size = predicate.rows();
   if (size == 0) return {};
 
   const std::size_t tiles = divide_up(size, select_tile);
   const Buffer<std::uint32_t> verdicts{queue, tiles * select_tile / 32};
   const Buffer<std::uint32_t> counts{queue, tiles};
-  std::vector arguments = predicate.arguments();
-  arguments.insert(arguments.begin(),
-                   {argument_for(size), argument_for(verdicts), argument_for(counts)});
-  test_rows.launch(queue, tiles, arguments);
+  test_rows(queue, tiles, size, verdicts, counts);
 
   const auto starts = prefix_sums(queue, counts);
-  Buffer<RowId> rows{queue, read_total(queue, starts)};
-  if (!rows.empty()) select_kernel(queue, "list_rows")(queue, tiles, verdicts, starts, rows);
+  Buffer<RowId> rows = allocate_row_ids(queue, read_total(queue, starts));
+  if (!rows.empty()) {
+    library_kernel(queue, {"primitives/list_rows.cl", {{"TILE", select_tile}}}, "list_rows")(
+        queue, tiles, verdicts, starts, rows);
+  }
   return rows;
 }
 

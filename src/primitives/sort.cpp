@@ -25,7 +25,7 @@ SortedKeys sort_keys(Queue& queue, const RawView& keys, const KeyRange& range) {
   const std::size_t tile = tile_size(profile, keys.element_size);
   const std::size_t tiles = divide_up(keys.size, tile);
   const Module module{"primitives/sort.cl",
-                      {{"KEY_BYTES", keys.element_size}, {"TILE", tile}},
+                      {key_setting(keys.element_size), {"TILE", tile}},
                       profile.group_for(tile)};
   Buffer<std::uint32_t> counts{queue, digits * tiles};
 

@@ -3,9 +3,8 @@
 
 #include <cstddef>
 #include <numeric>
-#include <string>
 
-#include "primitives/type_names.hpp"
+#include "codegen/module.hpp"
 
 namespace clrt::detail {
 
@@ -13,9 +12,9 @@ constexpr std::size_t unit_bytes(std::size_t element_size) noexcept {
   return std::gcd(element_size, 8);
 }
 
-/// A line of a module's preamble that names that integer Unit.
-inline std::string unit_alias(std::size_t element_size) {
-  return type_alias("Unit", unsigned_type(unit_bytes(element_size)));
+/// Names that integer Unit.
+inline Module::Setting unit_setting(std::size_t element_size) {
+  return {"Unit", cl_type(unsigned_type(unit_bytes(element_size)))};
 }
 
 }  // namespace clrt::detail

@@ -197,5 +197,13 @@ TEST_P(GroupByTest, NamesWhatIsWrong) {
   EXPECT_THAT(error_of<InvalidArgument>([&] { groups.count(queue, three); }), mentions("3 rows"));
 }
 
+TEST_P(GroupByTest, ALongFloatSumDoesNotDrift) {
+  constexpr std::size_t rows = 3'000'000;
+  const GroupBy groups{queue, upload(queue, std::vector<int>(rows))};
+  const Column sum = groups.sum(queue, upload(queue, std::vector(rows, 0.1F)));
+  EXPECT_FLOAT_EQ(download(queue, sum.values<float>()).front(),
+                  static_cast<float>(double{0.1F} * rows));
+}
+
 }  // namespace
 }  // namespace clrt::test

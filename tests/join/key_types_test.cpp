@@ -157,17 +157,17 @@ TEST_P(KeyTypes, OnAPartitionedTable) {
 }
 
 TEST_P(KeyTypes, EqualFingerprintsAreToldApart) {
-  detail::profile_of(context).fingerprint_mask = 0;
+  detail::table_policy(context).fingerprint_mask = 0;
   const LookupTable table{queue, upload_strings(queue, {"AC", "CA"})};
   EXPECT_EQ(download_pairs(queue, table.probe(queue, upload_strings(queue, {"CA", "AA"}))),
             (Pairs{{0, 1}}));
-  detail::profile_of(context).fingerprint_mask = 5;
+  detail::table_policy(context).fingerprint_mask = 5;
   check({Type::string}, 300, 8);
   check({Type::uint64, Type::uint64}, 300, 3);
 }
 
 TEST_P(KeyTypes, EveryKernelAtASmallSize) {
-  detail::profile_of(context).fingerprint_mask = 1;
+  detail::table_policy(context).fingerprint_mask = 1;
   const Side build = draw_side({Type::string}, 40, 3, 10, false);
   const Side probe = draw_side({Type::string}, 70, 5, 10, false);
   const LookupTable table{queue, build.columns};

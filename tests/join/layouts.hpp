@@ -1,5 +1,6 @@
 #pragma once
 
+#include "join/table/policy.hpp"
 #include "runtime/context/profile.hpp"
 
 namespace clrt::test {
@@ -7,7 +8,7 @@ namespace clrt::test {
 using detail::Slicing;
 
 inline void force(const Context& context, std::optional<Slicing> slicing) {
-  detail::profile_of(context).forced_slicing = slicing;
+  detail::table_policy(context).forced_slicing = slicing;
 }
 
 }  // namespace clrt::test

@@ -32,6 +32,8 @@ class JoinProperty : public ShapeTest {
     return static_cast<Key>(pattern == strided ? id * 4096 : id << (8 * sizeof(Key) - 18));
   }
 
+  std::uint64_t seed() const { return detail::table_policy(context).seed; }
+
   /// Sizes gather round the ends of tiles.
   std::size_t draw_size() {
     const std::size_t power = std::size_t{1} << (9 + random() % 8);
@@ -69,6 +71,17 @@ class JoinProperty : public ShapeTest {
     std::optional<detail::KeyIndex> index{std::in_place, queue, raw, std::nullopt};
     if (!index->finish(queue, raw)) index.reset();
     return index;
+  }
+
+  /// A search for an absent key is as long as the stretch of full buckets that it starts in.
+  std::size_t longest_stretch(const std::vector<std::uint64_t>& keys) {
+    const std::vector<std::uint32_t> words = download(queue, index_of(keys)->table());
+    std::size_t longest = 0;
+    for (std::size_t word = 1, length = 0; word < words.size(); word += 4) {
+      length = words[word] == no_row ? 0 : length + 1;
+      longest = std::max(longest, length);
+    }
+    return longest;
   }
 };
 CLRT_TEST_EACH_SHAPE(JoinProperty);
@@ -120,22 +133,42 @@ TEST_P(JoinProperty, TheLayoutFollowsTheKeys) {
 }
 
 TEST_P(JoinProperty, KeysInPatternsSpreadOverTheTable) {
-  // A search for an absent key is as long as the stretch of full buckets that it starts in.
-  const auto longest_stretch = [&](const std::vector<std::uint64_t>& keys) {
-    const std::vector<std::uint32_t> words = download(queue, index_of(keys)->table());
-    std::size_t longest = 0;
-    for (std::size_t word = 1, length = 0; word < words.size(); word += 4) {
-      length = words[word] == no_row ? 0 : length + 1;
-      longest = std::max(longest, length);
-    }
-    return longest;
-  };
   force(context, Slicing::none);
   for (const std::uint64_t step : {4096UL, 1UL << 44U, 0x100000001UL << 11U, 0xffffffffUL}) {
     std::vector<std::uint64_t> keys = counting<std::uint64_t>(1U << 20U);
     for (std::uint64_t& key : keys) key *= step;
     EXPECT_LT(longest_stretch(keys), 120U) << step;
   }
+}
+
+TEST_P(JoinProperty, KeysThatCollideInOneContextSpreadInAnother) {
+  std::vector<std::uint64_t> keys = counting<std::uint64_t>(3000);
+  for (std::uint64_t& key : keys) key = seed() + unhash(key);
+  EXPECT_GE(longest_stretch(keys), keys.size());
+  detail::table_policy(context).seed = detail::table_policy(Context{}).seed;
+  EXPECT_LT(longest_stretch(keys), 120U);
+}
+
+TEST_P(JoinProperty, FingerprintsMadeToCollideTakeFewPassesAndKeepTheirOrder) {
+  // Without a seed, a fingerprint is stir(stir(first) + second + 1).
+  std::vector<std::uint64_t> firsts;
+  std::vector<std::uint64_t> seconds;
+  constexpr std::uint32_t keys = 2000;
+  for (std::uint64_t row = 0; row < 2 * keys; ++row) {
+    const std::uint64_t hashed = row % keys;
+    firsts.push_back(unhash(hashed));
+    seconds.push_back(0 - (hashed ^ hashed >> 32U));
+  }
+  const Keys columns{upload(queue, firsts), upload(queue, seconds)};
+  const Counters before = context.counters();
+  const GroupBy groups{queue, columns};
+  EXPECT_LT((context.counters() - before).launches, 200U);
+  ASSERT_EQ(groups.size(), keys);
+  const auto first_rows = download(queue, groups.first_rows(queue));
+  EXPECT_THAT(first_rows, testing::WhenSorted(counting<RowId>(keys)));
+  detail::table_policy(context).seed = random();
+  EXPECT_EQ(download(queue, GroupBy{queue, columns}.first_rows(queue)), first_rows);
+  EXPECT_EQ(LookupTable(queue, columns).count(queue, columns), 4 * keys);
 }
 
 TEST_P(JoinProperty, OneRepeatAmongManyKeysIsFound) {
@@ -151,7 +184,7 @@ TEST_P(JoinProperty, OneRepeatAmongManyKeysIsFound) {
 TEST_P(JoinProperty, HashesThatCollideAreToldApart) {
   // All land in the last bucket, wrap round, and agree in the half of the hash that claims a slot.
   std::vector<std::uint64_t> keys;
-  for (std::uint64_t i = 0; i < 300; ++i) keys.push_back(unhash(~(i << 32U)));
+  for (std::uint64_t i = 0; i < 300; ++i) keys.push_back(seed() + unhash(~(i << 32U)));
   const std::vector<std::uint64_t> build(keys.begin(), keys.begin() + 200);
   EXPECT_TRUE(index_of(build).has_value());
   expect_join(queue, build, keys);
@@ -169,7 +202,7 @@ TEST_P(JoinProperty, ASearchEndsInASliceThatIsExactlyFull) {
   const std::size_t slots =
       index_of(std::vector<std::uint64_t>{0, 1UL << 40U, 1, 2})->layout().shape.slice_size;
   std::vector<std::uint64_t> keys;
-  for (std::uint64_t i = 0; i <= slots; ++i) keys.push_back(unhash(i));
+  for (std::uint64_t i = 0; i <= slots; ++i) keys.push_back(seed() + unhash(i));
   const std::vector<std::uint64_t> build(keys.begin() + 1, keys.end());
   EXPECT_GT(index_of(build)->layout().shape.slices, 1U);
   expect_join(queue, build, keys);

@@ -118,5 +118,20 @@ TEST_P(GatherTest, RefusesStringsThatPassTheirOffsets) {
               mentions("2147483648 bytes", "64-bit offsets"));
 }
 
+TEST_P(GatherTest, AMissingRowIdStaysMissing) {
+  const auto left_join = [&](const std::vector<int>& probe, const std::vector<int>& build) {
+    return join(queue, upload(queue, probe), upload(queue, build), {JoinKind::left, true})
+        .build_rows;
+  };
+  const auto first = left_join({20, 10}, {10, 20});
+  const auto rows = gather(queue, first, left_join({5, 7}, {5, 6}));
+  EXPECT_THAT(download(queue, rows), testing::ElementsAre(1, no_row));
+  EXPECT_THAT(download(queue, gather(queue, rows.slice(1), rows)), testing::Each(no_row));
+  const Column values = upload(queue, std::vector{111, 222});
+  EXPECT_EQ(download_cells<int>(queue, gather(queue, values, rows)), (Cells<int>{222, {}}));
+  EXPECT_THAT(download(queue, gather(queue, upload(queue, std::vector{3U, 4U}), rows)),
+              testing::ElementsAre(4, 0));
+}
+
 }  // namespace
 }  // namespace clrt::test

@@ -90,6 +90,30 @@ TEST_P(SelectTest, APredicateDoesNotSeeTheKernelsOwnNames) {
               testing::ElementsAre(2, 4));
 }
 
+TEST_P(SelectTest, CommentsAndQuotesNameNoColumn) {
+  const auto x = upload(queue, std::vector{1, 2, 0});
+  const Column y = upload_cells(queue, Cells<int>{std::nullopt, 1, 1});
+  for (const char* text : {"x > 0 // y", "x /* y */ > 0 // \\\n y", "x > 0 && 'y'"}) {
+    EXPECT_THAT(selected(text, {{"x", x}, {"y", y}}), testing::ElementsAre(0, 1)) << text;
+  }
+  EXPECT_THAT(selected("y >= 0 /* y_is_null */", {{"y", y}}), testing::ElementsAre(1, 2));
+}
+
+TEST_P(SelectTest, RefusesWhatWouldOverflowTheCompilersStack) {
+  const auto x = upload(queue, std::vector{0, 1});
+  const auto repeated = [](std::string_view part, int times) {
+    std::string text;
+    while (times-- != 0) text += part;
+    return text + 'x';
+  };
+  for (const char* prefix : {"!", "- ", "(int)", "(", "x ? 1 : ", "sizeof "}) {
+    EXPECT_THAT(refusal<InvalidArgument>(repeated(prefix, 2000), {{"x", x}}), mentions("nests"));
+  }
+  EXPECT_THAT(refusal<InvalidArgument>(repeated("x || ", 100'000), {{"x", x}}), mentions("20000"));
+  EXPECT_THAT(selected(repeated("!", 990), {{"x", x}}), testing::ElementsAre(1));
+  EXPECT_THAT(selected(repeated("x + ", 9990), {{"x", x}}), testing::ElementsAre(1));
+}
+
 TEST_P(SelectTest, NamesWhatIsWrong) {
   const auto x = upload(queue, counting(3));
   EXPECT_THAT(refusal<BuildError>("x > 0 &&\n typo < 2", {{"x", x}}),

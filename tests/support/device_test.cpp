@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "join/table/policy.hpp"
 #include "runtime/base/environment.hpp"
 #include "runtime/context/profile.hpp"
 
@@ -25,6 +26,7 @@ Context context_with_shape(const std::string& shape) {
   const Context& context = contexts->by_shape[shape];
   detail::profile_of(context) = detail::make_profile(
       context.device(), detail::or_environment(shape == "native" ? "" : shape, "CLRT_KERNELS"));
+  detail::table_policy(context) = {};
   return context;
 }
 

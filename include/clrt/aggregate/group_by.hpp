@@ -38,8 +38,8 @@ class GroupBy {
   /// These skip nulls, and give a null for a group that has nothing else. They throw
   /// InvalidArgument unless `values` has a number for each row.
   ///
-  /// Integers are summed as int64 or uint64, which wrap round. Floats are summed in their own type,
-  /// in an order that is the same on every run; float64 throws Unsupported without fp64.
+  /// Integers are summed as int64 or uint64, which wrap round. Floats keep their type, and are
+  /// summed in an order that is the same on every run; float64 throws Unsupported without fp64.
   Column sum(Queue& queue, const Column& values) const;
   /// NaN counts as above every number, and -0.0 as below 0.0.
   Column min(Queue& queue, const Column& values) const;

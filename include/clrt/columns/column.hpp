@@ -3,10 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
-#include <type_traits>
 #include <utility>
 
+#include "clrt/columns/types.hpp"
 #include "clrt/runtime/view.hpp"
 
 namespace clrt {
@@ -18,55 +17,12 @@ using RowId = std::uint32_t;
 inline constexpr RowId no_row = 0xffffffff;
 inline constexpr std::size_t max_rows = no_row - 1;
 
-enum class ColumnType : std::uint8_t {
-  int8,
-  int16,
-  int32,
-  int64,
-  uint8,
-  uint16,
-  uint32,
-  uint64,
-  float32,
-  float64,
-  string,        ///< With 32-bit offsets.
-  large_string,  ///< With 64-bit offsets.
-};
-
-/// "int32", "large_string", and so on.
-std::string to_string(ColumnType type);
-
 /// Row i is null if bit `offset + i` is 0, counting from the lowest bit of each byte.
 /// Without bits, no row is null.
 struct Validity {
   View<const std::uint8_t> bits;
   std::size_t offset = 0;
 };
-
-namespace detail {
-
-template <class T>
-constexpr ColumnType number_type() noexcept {
-  static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "a column holds integers or floats");
-  if (std::is_floating_point_v<T>)
-    return sizeof(T) == 4 ? ColumnType::float32 : ColumnType::float64;
-  const int log_size = sizeof(T) == 8 ? 3 : sizeof(T) / 2;
-  return static_cast<ColumnType>(log_size + (std::is_signed_v<T> ? 0 : 4));
-}
-
-template <class Offset>
-constexpr ColumnType string_type() noexcept {
-  static_assert(std::is_integral_v<Offset> && std::is_signed_v<Offset> && sizeof(Offset) >= 4,
-                "offsets are int32 or int64");
-  return sizeof(Offset) == 4 ? ColumnType::string : ColumnType::large_string;
-}
-
-constexpr bool is_string(ColumnType type) noexcept { return type >= ColumnType::string; }
-
-/// The size of a number, or of a string's offset.
-std::size_t element_size(ColumnType type) noexcept;
-
-}  // namespace detail
 
 /// Numbers or strings, any of which may be null. Like the views that it is made of, a column is
 /// cheap to copy and keeps its memory alive. Constructors throw InvalidArgument if the validity

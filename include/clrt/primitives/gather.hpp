@@ -13,8 +13,8 @@ void gather_into(Queue& queue, const RawView& source, const View<const RowId>& r
 RawView gather(Queue& queue, const RawView& source, const View<const RowId>& rows);
 }  // namespace detail
 
-/// Element i is `source[rows[i]]`, or zero bytes if that row is `no_row` or past the end.
-/// Does not block.
+/// Element i is `source[rows[i]]`, or zero bytes if that row is `no_row` or past the end. If
+/// `source` is row ids that the library made, it is `no_row` instead. Does not block.
 template <class T>
 Buffer<T> gather(Queue& queue, const View<const T>& source, const View<const RowId>& rows) {
   Buffer<T> result{queue, rows.size()};

@@ -1,6 +1,6 @@
 // Where kernels write pairs. Either column may be null, and pairs past the room are dropped.
-#ifndef CLRT_JOIN_OUTPUT_CL
-#define CLRT_JOIN_OUTPUT_CL
+#ifndef CLRT_JOIN_PROBE_OUTPUT_CL
+#define CLRT_JOIN_PROBE_OUTPUT_CL
 
 #include "clrt/codegen/memory.cl"
 

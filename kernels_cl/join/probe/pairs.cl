@@ -1,7 +1,7 @@
 // How a group writes its tile's pairs. Each work-item holds the build rows, or NO_ROW, of the probe
 // rows at its `tile_place`s.
-#ifndef CLRT_JOIN_PAIRS_CL
-#define CLRT_JOIN_PAIRS_CL
+#ifndef CLRT_JOIN_PROBE_PAIRS_CL
+#define CLRT_JOIN_PROBE_PAIRS_CL
 
 #include "clrt/codegen/group.cl"
 #include "clrt/columns/column.cl"

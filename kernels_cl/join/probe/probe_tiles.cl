@@ -1,6 +1,6 @@
 // Lookups in the table where it lies.
+#include "clrt/join/probe/find_batch.cl"
 #include "clrt/join/probe/pairs.cl"
-#include "clrt/join/table/find.cl"
 #include "clrt/join/table/tails.cl"
 
 // Writes the row of each key in a tile's tail, or NO_ROW, at the key's place in `found`, which may
@@ -17,7 +17,7 @@ GROUP_KERNEL void look_up_tails(global const Key* keys, ulong keys_offset, ulong
     Key batch[BATCH];
     uint rows[BATCH];
     const uint present = load_batch(keys, place, piece.end, batch);
-    find_batch(table, shape, batch, present, rows);
+    find_batch(whole_table(table, shape), batch, present, rows);
     UNROLL
     for (uint i = 0; i < BATCH; ++i) {
       if (present >> i & 1) found[place + i * WARP_SIZE] = rows[i];
@@ -32,7 +32,7 @@ GROUP_KERNEL void probe_in_one_pass(global const Key* restrict keys, ulong keys_
                                     global const Report* report, ulong report_offset, uint keep,
                                     global uint* pairs, ulong pairs_offset, OUTPUT) {
   local Scratch scratch;
-  const bool sound = report[report_offset].status == SOUND;
+  const bool sound = report[report_offset].unseen_faults == FAULTLESS;
   if (!sound && (CLRT_PTX || GROUP_SIZE == 1)) return;  // PoCL miscompiles a return before barriers
   const Shape shape = report[report_offset].shape;
   const ulong first = get_group_id(0) * TILE;
@@ -44,7 +44,7 @@ GROUP_KERNEL void probe_in_one_pass(global const Key* restrict keys, ulong keys_
   for (uint i = 0; i < ITEMS; i += BATCH) {
     Key batch[BATCH];
     const uint present = load_batch(keys, tile_place(i, ITEMS), length, batch);
-    find_batch(table, shape, batch, present, row + i);
+    find_batch(whole_table(table, shape), batch, present, row + i);
   }
 
   ulong total;

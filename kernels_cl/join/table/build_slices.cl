@@ -1,4 +1,4 @@
-#include "clrt/join/table/insert.cl"
+#include "clrt/join/table/insert_batch.cl"
 #include "clrt/join/table/runs.cl"
 
 // Inserts the keys in the runs. A group that has its slice in local memory builds all of it there;
@@ -10,18 +10,15 @@ GROUP_KERNEL void build_slices(global const Key* restrict sorted,
                                Shape shape, global Report* report, ulong report_offset) {
   local Scratch scratch;
   local RunList lists[WARPS];
-  global uint* status = &report[report_offset].status;
+  global uint* unseen_faults = &report[report_offset].unseen_faults;
   Task task = task_of_group(tiles, tiles_in_task);
-  const bool wanted = group_read(status, &scratch) == SOUND;
+  const bool wanted = group_read(unseen_faults, &scratch) == FAULTLESS;
   task.turns = wanted ? task.turns : 0;
-#if SLICE_BYTES
-  local uint4 reach[SLICE_BYTES / sizeof(uint4)];
-  const uint vectors = wanted ? vectors_in_slice(shape) : 0;
-  for (uint i = item(); i < vectors; i += GROUP_SIZE) reach[i] = NO_ROW;
-  group_barrier();
-#else
-  global uint4* reach = table;
-#endif
+  local uint4 copy[SLICE_VECTORS];
+  const Table target = table_of_task(table, copy, shape, task);
+  const uint vectors = SLICE_BYTES && wanted ? vectors_in_slice(shape) : 0;
+  for (uint i = item(); i < vectors; i += GROUP_SIZE) copy[i] = NO_ROW;
+  if (SLICE_BYTES) group_barrier();  // the copy is clear
 
   uint faults = 0;
   for (uint turn = 0; turn < task.turns; ++turn) {
@@ -35,15 +32,13 @@ GROUP_KERNEL void build_slices(global const Key* restrict sorted,
       const uint present = next_batch(&walk, places);
       load_keys(sorted, places, present, keys);
       load_rows(origins, places, present, rows);
-      faults |= insert_batch(reach, shape_in_reach(shape, task.slice), keys, rows,
-                             faults == 0 ? popcount(present) : 0, column + column_offset);
+      faults |= insert_batch(target, keys, rows, faults == 0 ? popcount(present) : 0,
+                             column + column_offset);
     }
   }
-  if (faults != 0) atomic_and(status, ~faults);
+  if (faults != 0) atomic_and(unseen_faults, ~faults);
 
-#if SLICE_BYTES
-  group_barrier();  // the slice is complete
+  if (SLICE_BYTES) group_barrier();  // the copy is complete
   table += (ulong)task.slice * vectors;
-  for (uint i = item(); i < vectors; i += GROUP_SIZE) table[i] = reach[i];
-#endif
+  for (uint i = item(); i < vectors; i += GROUP_SIZE) table[i] = copy[i];
 }

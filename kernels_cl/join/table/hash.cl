@@ -1,6 +1,6 @@
-// What the library's kernels and its users' must agree on about a hashed table (see table.cl).
-#ifndef CLRT_JOIN_HASH_CL
-#define CLRT_JOIN_HASH_CL
+// What the library's kernels and its users' must agree on about a hashed table (see hashed.cl).
+#ifndef CLRT_JOIN_TABLE_HASH_CL
+#define CLRT_JOIN_TABLE_HASH_CL
 
 #define CLRT_NO_ROW 0xffffffffu
 
@@ -27,9 +27,9 @@ uint clrt_place_in_slice(uint fraction, uint slices, uint slice_size) {
 uint clrt_next_place(uint place, uint slice_size) { return place + 1 < slice_size ? place + 1 : 0; }
 
 // In a whole table, a search takes both buckets of a 32-byte sector before the next sector, since
-// one read from the cache brings both. It counts up from the even place, and flips each place with
-// this twist, so that half of the keys start on either side.
-uint clrt_twist(uint place, bool whole) { return place & whole; }
+// one read from the cache brings both. It counts up from the even place, and flips the lowest bit
+// of each place by this side, so that half of the keys start on either side of their sector.
+uint clrt_sector_side(uint place, bool whole) { return place & whole; }
 
 // An empty slot's row is all ones, like CLRT_NO_ROW. There is no branch for a CPU to mispredict.
 uint clrt_row_in(uint4 bucket, ulong hashed, uint key_bytes) {

@@ -15,15 +15,12 @@
 // where it lies. They are hot or sorted, so the cache serves them, and no slice gets much more work
 // than another.
 #include "clrt/join/table/table.cl"
+#include "clrt/primitives/key.cl"
 
 #define ITEMS (TILE / GROUP_SIZE)
 
-// SPLIT keys come as two columns, of their low and their high halves.
-#if SPLIT
-typedef uint Part;
-#else
-typedef Key Part;
-#endif
+// Keys come as one column of Part; or, if that is half a Key, as their low and their high halves.
+enum { SPLIT = sizeof(Part) < sizeof(Key) };
 
 Key key_at(global const Part* restrict keys, global const uint* restrict highs, uint place) {
   return SPLIT ? upsample(highs[place], (uint)keys[place]) : keys[place];
@@ -82,15 +79,15 @@ void store_tile(local const Key* keys, local const ushort* order, global Key* re
                 global ushort* restrict origins) {
 #pragma unroll 4
   for (uint i = item(); i < TILE * KEY_BYTES / 16; i += GROUP_SIZE) {
-#if KEY_BYTES == 4
-    const ushort4 from = ((local const ushort4*)order)[i];
-    ((global ushort4*)origins)[i] = from;
-    ((global uint4*)sorted)[i] = (uint4)(keys[from.x], keys[from.y], keys[from.z], keys[from.w]);
-#else
-    const ushort2 from = ((local const ushort2*)order)[i];
-    ((global ushort2*)origins)[i] = from;
-    ((global ulong2*)sorted)[i] = (ulong2)(keys[from.x], keys[from.y]);
-#endif
+    if (KEY_BYTES == 4) {
+      const ushort4 from = ((local const ushort4*)order)[i];
+      ((global ushort4*)origins)[i] = from;
+      ((global uint4*)sorted)[i] = (uint4)(keys[from.x], keys[from.y], keys[from.z], keys[from.w]);
+    } else {
+      const ushort2 from = ((local const ushort2*)order)[i];
+      ((global ushort2*)origins)[i] = from;
+      ((global ulong2*)sorted)[i] = (ulong2)(keys[from.x], keys[from.y]);
+    }
   }
 }
 

@@ -6,10 +6,11 @@
 //       Walk walk = start_walk(task, turn, ...);
 //       while (walk.taken < walk.size) present = next_batch(&walk, places);
 //     }
-#ifndef CLRT_JOIN_RUNS_CL
-#define CLRT_JOIN_RUNS_CL
+#ifndef CLRT_JOIN_TABLE_RUNS_CL
+#define CLRT_JOIN_TABLE_RUNS_CL
 
 #include "clrt/join/table/table.cl"
+#include "clrt/primitives/key.cl"
 
 // A group's work: one slice's runs in a range of tiles. Groups come slice by slice.
 typedef struct {
@@ -31,6 +32,14 @@ Task task_of_group(uint tiles, uint tiles_in_task) {
   task.turns = (tiles_in_task + GROUP_SIZE - 1) / GROUP_SIZE;
   task.runs_in_turn = (tiles_in_task + task.turns * WARPS - 1) / (task.turns * WARPS);
   return task;
+}
+
+// With the setting SLICE_BYTES, a task works on a copy of its slice, in an array of this size.
+#define SLICE_VECTORS (SLICE_BYTES ? SLICE_BYTES / sizeof(uint4) : 1)
+
+INLINE Table table_of_task(global const uint4* memory, local uint4* copy, Shape shape, Task task) {
+  if (SLICE_BYTES) return slice_of_table(copy, shape, task.slice);
+  return whole_table(memory, shape);
 }
 
 #define LIST_WORDS (WARP_SIZE == 1 ? 1 : LONGEST_RUN + BATCH)

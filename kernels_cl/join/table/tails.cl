@@ -1,5 +1,5 @@
-#ifndef CLRT_JOIN_TAILS_CL
-#define CLRT_JOIN_TAILS_CL
+#ifndef CLRT_JOIN_TABLE_TAILS_CL
+#define CLRT_JOIN_TABLE_TAILS_CL
 
 #include "clrt/codegen/group.cl"
 

@@ -67,10 +67,12 @@ inline HostCell cell_at(const HostColumn& column, std::size_t row) noexcept {
       return real(static_cast<double>(host_element<float>(column, row)));
     case ColumnType::float64:
       return real(host_element<double>(column, row));
-    default:
-      const std::string_view text = string_at(column, row);
-      return {true, text.size(), text};
+    case ColumnType::string:
+    case ColumnType::large_string:
+      break;
   }
+  const std::string_view text = string_at(column, row);
+  return {true, text.size(), text};
 }
 
 }  // namespace clrt::detail

@@ -101,7 +101,7 @@ void join_host_rows(Queue& queue, const HostRows& probe, const HostRows& build,
   LookupTable{queue, build.slice(0, 0).to_device(queue)}.count(queue,
                                                                probe.slice(0, 0).to_device(queue));
   output.expect(2 * rows + probe.size());
-  deliver_match_runs(queue, find_match_runs(queue, probe, build, output), build.size(), output);
+  deliver_match_runs(queue, find_match_runs(queue, probe, build, output), output);
 }
 
 }  // namespace

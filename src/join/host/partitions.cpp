@@ -1,7 +1,11 @@
 #include "join/host/partitions.hpp"
 
+#include <algorithm>
+
 #include "clrt/runtime/zero_copy.hpp"
 #include "join/host/batches.hpp"
+#include "join/probe/marks.hpp"
+#include "join/probe/probe.hpp"
 
 namespace clrt::detail {
 namespace {
@@ -10,7 +14,7 @@ using RowList = std::vector<RowId>;
 
 /// Cuts both sides by a hash of the key, again and again until each part's table fits. No hash can
 /// cut a hot key, so each cut also sets aside the key of a random build row, as quicksort does its
-/// pivot. A key that fills a part is soon drawn, and its rows need no table: they all match.
+/// pivot. A key that fills a part is soon drawn, and one of its rows stands for them all.
 class Partitioner {
  public:
   Partitioner(Queue& queue, HostOutput& output, MatchRuns& matches)
@@ -32,7 +36,7 @@ class Partitioner {
   };
 
   void cut(const HostRows& probe, const HostRows& build, bool counts_as_progress) {
-    const std::uint64_t seed = stir_bits(++cuts_);
+    const std::uint64_t seed = stir_bits(table_policy(queue_.context()).seed + ++cuts_);
     const std::size_t pivot = seed % build.size();
     const std::uint64_t pivot_hash = build.hash(pivot, seed);
     const std::size_t parts = parts_to_fit(queue_.context(), build);
@@ -56,56 +60,71 @@ class Partitioner {
     deal(build, &Part::build);
     deal(probe, &Part::probe);
 
-    if (output_.options().nulls_equal || !build.has_null(pivot)) match_all(with_pivot);
-    output_.advance(with_pivot.probe.size() + with_pivot.build.size());
+    join_one_key(probe.listed(with_pivot.probe), build.listed(with_pivot.build));
   }
 
-  void match_all(const Part& part) {
-    RowList& grouped = matches_.build_rows;
-    const MatchRuns::Run run{static_cast<std::uint32_t>(grouped.size()),
-                             static_cast<std::uint32_t>(part.build.size())};
-    grouped.insert(grouped.end(), part.build.begin(), part.build.end());
-    for (const RowId row : part.probe) matches_.runs[row] = run;
+  void join_one_key(const HostRows& probe, const HostRows& build) {
+    const MatchRuns::Run run{static_cast<std::uint32_t>(matches_.build_rows.size()),
+                             static_cast<std::uint32_t>(build.size())};
+    for (std::size_t i = 0; i < build.size(); ++i) matches_.build_rows.push_back(build[i]);
+    output_.advance(build.size());
+    const LookupTable table{queue_, build.slice(0, 1).to_device(queue_), table_options()};
+    if (probe_table(table, probe, {run}).empty()) return;
+    for (std::size_t i = 0; i < build.size(); ++i) matches_.unmatched.push_back(build[i]);
   }
 
   void join_or_cut(const HostRows& probe, const HostRows& build) {
-    if (probe.size() == 0 || build.size() == 0) return output_.advance(probe.size() + build.size());
-    const auto table = table_if_it_fits(queue_, build, {output_.options().nulls_equal});
+    const auto table = table_if_it_fits(queue_, build, table_options(), lists_unmatched_);
     if (!table) return cut(probe, build, false);
-
-    const std::vector<MatchRuns::Run> run_from = add_groups(table->groups(queue_), build);
+    const std::vector<MatchRuns::Run> runs = add_groups(table->groups(queue_), build);
     output_.advance(build.size());
-    const auto look_up = [&](Queue& queue, const HostRows& rows) {
-      return table->first_match(queue, rows.to_device(queue));
-    };
-    const auto note_runs = [&](const HostRows& rows, const View<const RowId>& found) {
-      const Mapping<RowId> lowest{queue_, found};
-      for (std::size_t i = 0; i < rows.size(); ++i) {
-        if (lowest[i] != no_row) matches_.runs[rows[i]] = run_from[lowest[i]];
-      }
-      output_.advance(rows.size());
-    };
-    for_each_batch(queue_, probe, {queue_.context(), build.size()}, look_up, note_runs);
+    for (const RowId row : probe_table(*table, probe, runs))
+      matches_.unmatched.push_back(build[row]);
   }
 
-  /// Appends a table's groups to the build rows. Returns their runs, each at its lowest row.
+  /// Appends a table's groups to the build rows, and returns their runs.
   std::vector<MatchRuns::Run> add_groups(const KeyGroups& groups, const HostRows& build) {
     const Mapping<RowId> offsets{queue_, groups.offsets};
     const Mapping<RowId> rows{queue_, groups.rows};
     const auto first = static_cast<std::uint32_t>(matches_.build_rows.size());
     for (const RowId row : rows) matches_.build_rows.push_back(build[row]);
 
-    std::vector<MatchRuns::Run> run_from(build.size());
-    for (std::size_t group = 0; group + 1 < offsets.size(); ++group) {
-      const RowId begin = offsets[group];
-      run_from[rows[begin]] = {first + begin, offsets[group + 1] - begin};
+    std::vector<MatchRuns::Run> runs(offsets.size() - 1);
+    for (std::size_t group = 0; group < runs.size(); ++group) {
+      runs[group] = {first + offsets[group], offsets[group + 1] - offsets[group]};
     }
-    return run_from;
+    return runs;
   }
+
+  /// Gives each hit the run of its entry. Returns the table's rows that the join lists as
+  /// unmatched.
+  RowList probe_table(const LookupTable& table, const HostRows& probe,
+                      const std::vector<MatchRuns::Run>& runs) {
+    const TableState& state = state_of(table);
+    const View<std::uint8_t> marks = cleared_marks(queue_, lists_unmatched_ ? state.entries() : 0);
+    const auto look_up = [&](Queue& queue, const HostRows& rows) {
+      return Probe{queue, state, rows.to_device(queue), {output_.kind()}, &marks}.hits();
+    };
+    const auto note_runs = [&](const HostRows& rows, const Matches& hits) {
+      const Mapping<RowId> kept{queue_, hits.probe_rows};
+      const Mapping<RowId> entries{queue_, hits.build_rows};
+      for (std::size_t i = 0; i < kept.size(); ++i) {
+        const bool has_entry = i < entries.size() && entries[i] != no_row;
+        matches_.runs[rows[kept[i]]] = has_entry ? runs[entries[i]] : MatchRuns::alone();
+      }
+      output_.advance(rows.size());
+    };
+    for_each_batch(queue_, probe, {queue_.context(), table.size()}, look_up, note_runs);
+    return lists_unmatched_ ? clrt::download(queue_, unmarked_rows(queue_, state, marks))
+                            : RowList{};
+  }
+
+  TableOptions table_options() const { return {output_.options().nulls_equal}; }
 
   Queue& queue_;
   HostOutput& output_;
   MatchRuns& matches_;
+  const bool lists_unmatched_ = keeps_unmatched_build_rows(output_.kind());
   std::vector<Part> waiting_;
   std::uint64_t cuts_ = 0;
 };
@@ -115,9 +134,11 @@ class Partitioner {
 MatchRuns find_match_runs(Queue& queue, const HostRows& probe, const HostRows& build,
                           HostOutput& output) {
   MatchRuns matches;
-  matches.build_rows.reserve(build.size());
+  matches.has_build_rows = has_build_rows(output.kind());
+  matches.build_rows.reserve(build.size() + 1);
   matches.runs.resize(probe.size());
   Partitioner{queue, output, matches}.run(probe, build);
+  std::ranges::sort(matches.unmatched);
   return matches;
 }
 

@@ -1,34 +1,48 @@
 #include "join/keys/key_codec.hpp"
 
 #include "clrt/runtime/error.hpp"
+#include "codegen/column_input.hpp"
 #include "join/probe/entries.hpp"
+#include "join/table/policy.hpp"
+#include "primitives/key_range.hpp"
 #include "runtime/base/text.hpp"
-#include "runtime/context/profile.hpp"
 
 namespace clrt::detail {
 namespace {
 
 bool may_be_null(const Column& column) { return !column.validity().bits.empty(); }
 
-const LibraryKernel& encode_kernel(const Queue& queue, std::string_view name, ColumnType type,
-                                   std::size_t code_bytes, ColumnType build_type) {
-  const bool floating = type == ColumnType::float32 || type == ColumnType::float64;
-  return library_kernel(queue,
-                        {"join/keys/encode.cl",
-                         {{"VALUE_BYTES", element_size(type)},
-                          {"BUILD_BYTES", element_size(build_type)},
-                          {"FLOATING", floating},
-                          {"STRINGS", is_string(type)},
-                          {"KEY_BYTES", code_bytes}}},
-                        name);
+/// A row's String, or bits that are equal where numbers are.
+Value key_at(const Column& column, Value row) {
+  const Value bits = bits_at(column, row, "keys");
+  if (!is_floating(column.type())) return bits;
+  Graph& graph = row.graph();
+  return graph.call(ty::u64, "canonical_float",
+                    {bits, graph.constant(ty::i32, element_size(column.type()))});
 }
 
-/// Launches a kernel whose first parameters are a COLUMN.
-template <class... Arguments>
-void launch_on_column(Queue& queue, const LibraryKernel& kernel, const Column& column,
-                      const Arguments&... arguments) {
-  kernel(queue, groups_for_rows(column.size()), raw_of(column), column.bytes(),
-         column.validity().bits, column.validity().offset, arguments...);
+/// Puts the column into a code from bit `shift`, above the columns before it.
+Value packed(Value earlier, const Column& column, Value row, std::size_t shift,
+             std::uint64_t null_code) {
+  Graph& graph = row.graph();
+  const ClType code = earlier.type();
+  const Value field =
+      choose(has_value_if_any_bits(column.validity(), row), key_at(column, row).as(code),
+             graph.number(null_code, "null_code").as(code));
+  return earlier | field << graph.number(shift, "shift").as(code);
+}
+
+/// Mixes the column into a fingerprint, so that equal or swapped columns do not cancel.
+Value mixed(Value earlier, const Column& column, Value row, std::size_t index, std::uint64_t seed) {
+  constexpr std::uint64_t null_digest = 0x9e3779b97f4a7c15;  // any rare value
+  Graph& graph = row.graph();
+  const Value salt = graph.number(seed + index, "salt");
+  const Value key = key_at(column, row);
+  const Value digest = is_string(column.type()) ? graph.call(ty::u64, "string_digest", {key, salt})
+                                                : key.as(ty::u64);
+  const Value valid = has_value_if_any_bits(column.validity(), row);
+  return graph.call(ty::u64, "stir",
+                    {earlier + choose(valid, digest, salt.like(null_digest)) + salt});
 }
 
 }  // namespace
@@ -59,7 +73,7 @@ void KeyCodec::check(const Keys& probe) const {
 
 const ColumnType* KeyCodec::plain_integer() const noexcept {
   const Field& first = fields_.front();
-  const bool plain = fields_.size() == 1 && first.type < ColumnType::float32 && !first.nulls_match;
+  const bool plain = fields_.size() == 1 && is_integer(first.type) && !first.nulls_match;
   return plain ? &first.type : nullptr;
 }
 
@@ -69,13 +83,17 @@ bool KeyCodec::is_its_own_code() const noexcept {
 
 bool KeyCodec::is_two_halves() const noexcept {
   const auto is_half = [](const Field& field) {
-    return field.bits() == 32 && field.type < ColumnType::float32;
+    return field.bits() == 32 && is_integer(field.type);
   };
   return fields_.size() == 2 && is_half(fields_[0]) && is_half(fields_[1]);
 }
 
 bool KeyCodec::signed_codes() const noexcept {
-  return is_its_own_code() && fields_.front().type <= ColumnType::int64;
+  return is_its_own_code() && is_signed_integer(fields_.front().type);
+}
+
+bool KeyCodec::seed_fingerprints(std::uint64_t seed) noexcept {
+  return !std::exchange(seed_, seed).has_value();
 }
 
 RawView KeyCodec::encode(Queue& queue, const Keys& keys) const {
@@ -85,18 +103,23 @@ RawView KeyCodec::encode(Queue& queue, const Keys& keys) const {
   for (std::size_t i = 0; i < fields_.size(); ++i) {
     const Column& column = keys.columns()[i];
     const Field& field = fields_[i];
-    const LibraryKernel& kernel =
-        encode_kernel(queue, fingerprints() ? "fingerprint_column" : "pack_column", column.type(),
-                      codes.element_size, column.type());
+    Graph graph;
+    const Module::Setting key = key_setting(codes.element_size);
+    const Value row = graph.variable(ty::u64, "row");
+    Value code = graph.variable(key.type, "earlier");
     if (fingerprints()) {
-      launch_on_column(queue, kernel, column, codes.size, i,
-                       profile_of(queue.context()).fingerprint_mask, codes);
+      code = mixed(code, column, row, i, seed_.value_or(0)) &
+             graph.number(table_policy(queue.context()).fingerprint_mask, "mask");
     } else {
-      const std::uint64_t null_code =
-          field.nulls_match ? std::uint64_t{1} << field.value_bits() : 0;
-      launch_on_column(queue, kernel, column, codes.size, shift, null_code, codes);
+      code = packed(code, column, row, shift,
+                    field.nulls_match ? std::uint64_t{1} << field.value_bits() : 0);
       shift += field.bits();
     }
+    Glue glue{graph};
+    glue.include("join/keys/codes.cl");
+    glue.define("Key with_column(Inputs in, Key earlier, ulong row)", code);
+    library_kernel(queue, {"join/keys/encode.cl", {key}, 0, &glue}, "encode_column")(
+        queue, groups_for_rows(codes.size), codes.size, i, codes);
   }
   return codes;
 }
@@ -122,9 +145,22 @@ void verify_entries(Queue& queue, const Keys& keys, const Keys& build, const Key
   for (std::size_t i = 0; i < keys.columns().size(); ++i) {
     const Column& column = keys.columns()[i];
     const Column& other = build.columns()[i];
-    launch_on_column(queue, encode_kernel(queue, "verify_column", column.type(), 8, other.type()),
-                     column, raw_of(other), other.bytes(), other.validity().bits,
-                     other.validity().offset, entries.size(), groups.offsets, groups.rows, entries);
+    Graph graph;
+    const Value row = graph.variable(ty::u64, "row");
+    const Value build_row = graph.variable(ty::u64, "build_row");
+    const Value valid = has_value_if_any_bits(column.validity(), row);
+    const Value one = key_at(column, row);
+    const Value two = key_at(other, build_row);
+    const Value equal = is_string(column.type())
+                            ? graph.call(ty::boolean, "strings_equal", {one, two})
+                            : one == two;
+    Glue glue{graph};
+    glue.include("join/keys/codes.cl");
+    glue.define("bool keys_agree(Inputs in, ulong row, ulong build_row)",
+                choose(has_value_if_any_bits(other.validity(), build_row), valid & equal, !valid));
+    library_kernel(queue, {"join/keys/verify.cl", {}, 0, &glue}, "verify_column")(
+        queue, groups_for_rows(entries.size()), entries.size(), groups.offsets, groups.rows,
+        entries);
   }
 }
 

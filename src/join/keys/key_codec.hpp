@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "clrt/join/lookup_table.hpp"
@@ -23,6 +25,9 @@ class KeyCodec {
   bool is_two_halves() const noexcept;
   bool signed_codes() const noexcept;
   bool fingerprints() const noexcept { return bits_ > 64; }
+  /// Changes all fingerprints, and returns true, unless it has done so before.
+  bool seed_fingerprints(std::uint64_t seed) noexcept;
+  bool is_seeded() const noexcept { return seed_.has_value(); }
   /// The type of the key, if it is one column of integers whose nulls match nothing.
   const ColumnType* plain_integer() const noexcept;
 
@@ -44,6 +49,7 @@ class KeyCodec {
 
   std::vector<Field> fields_;
   std::size_t bits_ = 0;
+  std::optional<std::uint64_t> seed_;
 };
 
 /// Sets to no_row the entries whose key in `build` is not that of their row in `keys`. Without

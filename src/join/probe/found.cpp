@@ -11,12 +11,13 @@ namespace {
 
 std::size_t tiles_of(const Found& found) { return divide_up(found.entries.size(), found.tile); }
 
-const LibraryKernel& emit_kernel(const Queue& queue, const Found& found, std::string_view name) {
+LibraryKernel emit_kernel(const Queue& queue, const Found& found, std::string_view name) {
   const bool partitioned = !found.origins.empty();
   const Profile& profile = profile_of(queue.context());
   const std::size_t group = partitioned ? profile.group_for(found.tile) : 0;
   return library_kernel(
-      queue, {"join/probe/emit.cl", {{"TILE", found.tile}, {"PARTITIONED", partitioned}}, group},
+      queue,
+      {"join/probe/emit_pairs.cl", {{"TILE", found.tile}, {"PARTITIONED", partitioned}}, group},
       name);
 }
 

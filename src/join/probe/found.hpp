@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "clrt/join/matches.hpp"
+#include "columns/rows.hpp"
 #include "join/kinds.hpp"
 #include "join/table/tiling.hpp"
 
@@ -33,7 +34,7 @@ struct Output {
 inline Output output_to(const Matches& matches) { return {matches.probe_rows, matches.build_rows}; }
 
 inline Matches allocate_matches(Queue& queue, std::uint64_t pairs, bool with_build_rows) {
-  return {{queue, pairs}, {queue, with_build_rows ? pairs : 0}};
+  return {allocate_row_ids(queue, pairs), allocate_row_ids(queue, with_build_rows ? pairs : 0)};
 }
 
 /// To write pairs without counting them first takes room for the most that there can be. `write`

@@ -68,10 +68,15 @@ Count Probe::write_hits(const Output& output) const {
 }
 
 std::optional<Matches> Probe::try_unordered_hits() const {
-  if (!takes_hits_as_they_come()) return {};
+  if (!can_write_unordered()) return {};
   return try_with_room(queue_, keys_.size(), has_build_rows(), [&](const Output& output) {
     return read_total(queue_, write_hits(output));
   });
+}
+
+Matches Probe::hits() const {
+  const Found found = find();
+  return Selection{queue_, found, keep()}.read(queue_, has_build_rows());
 }
 
 Matches Probe::matches() const {

@@ -17,9 +17,10 @@ class Probe {
         const View<std::uint8_t>* marks);
 
   /// Whether the result needs neither an order nor the unmatched build rows.
-  bool takes_hits_as_they_come() const noexcept { return !options_.ordered && !adds_unmatched(); }
+  bool can_write_unordered() const noexcept { return !options_.ordered && !adds_unmatched(); }
 
-  /// These three block.
+  /// These four block. A hit is a kept probe row beside its entry, and hits come in order.
+  Matches hits() const;
   Matches matches() const;
   PendingPairs prepare() const;
   std::uint64_t count() const;

@@ -35,7 +35,7 @@ Buffer<std::uint32_t> LookupTable::for_kernels(Queue& queue) const {
                           "its key is not one column of integers whose nulls match nothing");
   }
   TableHeader header{.spare_bits = static_cast<std::uint32_t>(64 - 8 * detail::element_size(*type)),
-                     .is_signed = *type <= ColumnType::int64 ? 1U : 0U};
+                     .is_signed = detail::is_signed_integer(*type) ? 1U : 0U};
   View<const std::uint32_t> index;
   if (table.index()) {
     const detail::Layout& layout = table.index()->layout();

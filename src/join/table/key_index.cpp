@@ -11,8 +11,8 @@
 namespace clrt::detail {
 namespace {
 
-constexpr std::uint32_t sound = ~std::uint32_t{0};
-constexpr std::uint32_t all_fit = 2;
+constexpr std::uint32_t faultless = ~std::uint32_t{0};
+constexpr std::uint32_t out_of_room = 2;
 constexpr std::size_t worth_shrinking = 16 * kib;  // in words
 
 /// Kernels declare a table as 16-byte vectors.
@@ -21,7 +21,7 @@ RawView vectors_of(const View<const std::uint32_t>& table) { return as_units(raw
 }  // namespace
 
 KeyIndex::KeyIndex(Queue& queue, const RawView& keys, const std::optional<KeyRange>& range)
-    : layout_(Layout::choose(profile_of(queue.context()), keys.size, keys.element_size, range)),
+    : layout_(Layout::choose(queue.context(), keys.size, keys.element_size, range)),
       memory_(queue, table_words() + report_words) {
   insert(queue, keys);
 }
@@ -31,20 +31,20 @@ std::optional<std::uint64_t> KeyIndex::probe_early(Queue& queue, const RawView& 
   const RawView pairs = as_units(raw_of(report()), 8).slice(offsetof(Report, pairs) / 8, 1);
   launch_one_pass(queue, keys, keep, pairs, output);
   const Report& read = early_report_.emplace(clrt::download(queue, report()).front());
-  if (read.status != sound) return {};
+  if (read.unseen_faults != faultless) return {};
   return read.pairs;
 }
 
 bool KeyIndex::finish(Queue& queue, const RawView& keys) {
   Report read = early_report_ ? *early_report_ : clrt::download(queue, report()).front();
-  if ((read.status & all_fit) == 0) {
+  if ((~read.unseen_faults & out_of_room) != 0) {
     layout_ = layout_.fallback();
     insert(queue, keys);
     read = clrt::download(queue, report()).front();
   }
   layout_.shape = read.shape;
   layout_.undecided = false;
-  if (read.status != sound) return false;
+  if (read.unseen_faults != faultless) return false;
   if (table().size() > table_words() + worth_shrinking) shrink(queue);
   return true;
 }
@@ -76,14 +76,14 @@ bool KeyIndex::partitions(const Queue& queue, std::size_t keys) const {
   constexpr std::size_t line_bytes = 64;
   const std::size_t enough =
       std::max(layout_.bytes() / line_bytes, layout_.tiling.tile * profile.compute_units * 3 / 4);
-  return !layout_.whole() && (keys > enough || profile.forced_slicing);
+  return !layout_.whole() && (keys > enough || table_policy(queue.context()).forced_slicing);
 }
 
 void KeyIndex::insert(Queue& queue, const RawView& keys) {
   const std::size_t small_bytes = std::min(64 * kib, layout_.tiling.slice_bytes);
   if (layout_.whole() && layout_.bytes() <= small_bytes) {
     const Module module =
-        layout_.module("join/table/build.cl", {{"BATCH", 1}, {"SLICE_BYTES", small_bytes}},
+        layout_.module("join/table/build_small.cl", {{"BATCH", 1}, {"SLICE_BYTES", small_bytes}},
                        profile_of(queue.context()).largest_group);
     library_kernel(queue, module, "build_small_table")(queue, 1, keys, vectors_of(table()),
                                                        layout_.shape, report());
@@ -105,13 +105,14 @@ void KeyIndex::insert_by_tiles(Queue& queue, const RawView& keys) {
         tasks.tiles_in_task, keys, vectors_of(table()), layout_.shape, report());
   }
   const std::size_t pieces = partition.pieces(profile_of(queue.context()));
-  library_kernel(queue, layout_.module("join/table/build.cl", {{"BATCH", 2}}), "insert_tails")(
-      queue, partition.tiles * pieces, partition.keys, partition.origins, partition.tails,
-      partition.tile, pieces, keys, vectors_of(table()), layout_.shape, report());
+  library_kernel(queue, layout_.module("join/table/build_tails.cl", {{"BATCH", 2}}),
+                 "insert_tails")(queue, partition.tiles * pieces, partition.keys, partition.origins,
+                                 partition.tails, partition.tile, pieces, keys, vectors_of(table()),
+                                 layout_.shape, report());
 }
 
-const LibraryKernel& KeyIndex::look_up_kernel(const Queue& queue, std::string_view name,
-                                              std::size_t batch, std::size_t group_size) const {
+LibraryKernel KeyIndex::look_up_kernel(const Queue& queue, std::string_view name, std::size_t batch,
+                                       std::size_t group_size) const {
   const Module module = layout_.module(
       "join/probe/probe_tiles.cl", {{"TILE", Tiling::plain_tile}, {"BATCH", batch}}, group_size);
   return library_kernel(queue, module, name);

@@ -40,7 +40,7 @@ class KeyIndex {
   /// `Report` in join/table/table.cl.
   struct Report {
     Layout::Shape shape;
-    std::uint32_t status;
+    std::uint32_t unseen_faults;
     alignas(128) std::uint64_t pairs;
   };
   static constexpr std::size_t report_words = sizeof(Report) / sizeof(std::uint32_t);
@@ -52,8 +52,8 @@ class KeyIndex {
   void insert_by_tiles(Queue& queue, const RawView& keys);
   void launch_one_pass(Queue& queue, const RawView& keys, Keep keep, const RawView& pairs,
                        const Output& output) const;
-  const LibraryKernel& look_up_kernel(const Queue& queue, std::string_view name, std::size_t batch,
-                                      std::size_t group_size) const;
+  LibraryKernel look_up_kernel(const Queue& queue, std::string_view name, std::size_t batch,
+                               std::size_t group_size) const;
 
   Layout layout_;
   Buffer<std::uint32_t> memory_;  // the table, then the report, so that one fill clears both

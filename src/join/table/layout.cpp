@@ -26,13 +26,13 @@ std::size_t buckets_for(const Profile& profile, const Tiling& tiling, std::size_
   return std::min(std::clamp(roomy, half_full, half_full + half_full / 2), largest_size);
 }
 
-bool stays_whole(const Profile& profile, std::size_t bytes) {
-  return profile.forced_slicing ? profile.forced_slicing == Slicing::none
-                                : bytes <= profile.cache_bytes * 4 / 3;
+bool stays_whole(const Context& context, std::size_t bytes) {
+  const std::optional<Slicing> forced = table_policy(context).forced_slicing;
+  return forced ? forced == Slicing::none : bytes <= profile_of(context).cache_bytes * 4 / 3;
 }
 
 /// Cuts `size` slots or buckets into slices that fit local memory, unless those would be too many.
-void cut_into_slices(Layout& layout, const Profile& profile, std::size_t size) {
+void cut_into_slices(Layout& layout, const Context& context, std::size_t size) {
   const Tiling& tiling = layout.tiling;
   const auto rounded = [&](std::size_t slice_size) {
     return layout.direct() ? std::bit_floor(slice_size) : slice_size;
@@ -42,8 +42,8 @@ void cut_into_slices(Layout& layout, const Profile& profile, std::size_t size) {
   const std::size_t fitting =
       rounded(tiling.slice_bytes / (layout.direct() ? slot_bytes : bucket_bytes));
 
-  layout.local_slices =
-      profile.forced_slicing != Slicing::global && divide_up(size, fitting) <= tiling.most_slices;
+  layout.local_slices = table_policy(context).forced_slicing != Slicing::global &&
+                        divide_up(size, fitting) <= tiling.most_slices;
   const std::size_t slice_size = layout.local_slices ? std::min(coarse, fitting) : coarse;
   layout.shape.slice_size = static_cast<std::uint32_t>(slice_size);
   layout.shape.slices = static_cast<std::uint16_t>(
@@ -52,14 +52,16 @@ void cut_into_slices(Layout& layout, const Profile& profile, std::size_t size) {
 
 }  // namespace
 
-bool Layout::needs_no_range(const Profile& profile, std::size_t keys, std::size_t key_bytes) {
+bool Layout::needs_no_range(const Context& context, std::size_t keys, std::size_t key_bytes) {
+  const Profile& profile = profile_of(context);
   const std::size_t bytes =
       buckets_for(profile, {profile, key_bytes}, keys, key_bytes) * bucket_bytes;
-  return profile.int64_atomics && stays_whole(profile, bytes) && bytes / slot_bytes < largest_size;
+  return profile.int64_atomics && stays_whole(context, bytes) && bytes / slot_bytes < largest_size;
 }
 
-Layout Layout::choose(const Profile& profile, std::size_t keys, std::size_t key_bytes,
+Layout Layout::choose(const Context& context, std::size_t keys, std::size_t key_bytes,
                       const std::optional<KeyRange>& range) {
+  const Profile& profile = profile_of(context);
   const Tiling tiling{profile, key_bytes};
   const std::size_t buckets = buckets_for(profile, tiling, keys, key_bytes) / 2 * 2;
   // A direct table wins wherever it is no larger than the hashed one.
@@ -72,24 +74,24 @@ Layout Layout::choose(const Profile& profile, std::size_t keys, std::size_t key_
     throw OutOfMemory("build a lookup table", "it would have more than 2^32 slots");
   }
   const auto size = static_cast<std::uint32_t>(direct ? range->span + 1 : buckets);
-  Layout layout{tiling, key_bytes,
-                direct ? Shape{range->lowest, size, 1, 1} : Shape{0, size, 1, 0}};
-  layout.undecided = !range && needs_no_range(profile, keys, key_bytes);
-  if (!stays_whole(profile, layout.bytes())) cut_into_slices(layout, profile, size);
+  Layout layout{
+      tiling, key_bytes,
+      direct ? Shape{range->lowest, size, 1, 1} : Shape{table_policy(context).seed, size, 1, 0}};
+  layout.undecided = !range && needs_no_range(context, keys, key_bytes);
+  if (!stays_whole(context, layout.bytes())) cut_into_slices(layout, context, size);
   return layout;
 }
 
 Layout Layout::fallback() const noexcept {
-  return {tiling, key_bytes, {0, shape.slices * shape.slice_size / 2 * 2, 1, 0}};
+  return {tiling, key_bytes, {shape.origin, shape.slices * shape.slice_size / 2 * 2, 1, 0}};
 }
 
-Module Layout::module(std::string_view file, std::vector<Module::Macro> macros,
+Module Layout::module(std::string_view file, std::vector<Module::Setting> settings,
                       std::size_t group_size) const {
-  macros.insert(macros.end(), {{"KEY_BYTES", key_bytes},
-                               {"DIRECT", direct()},
-                               {"WHOLE", whole()},
-                               {"UNDECIDED", undecided}});
-  return {file, std::move(macros), group_size};
+  settings.insert(
+      settings.end(),
+      {key_setting(key_bytes), {"DIRECT", direct()}, {"WHOLE", whole()}, {"UNDECIDED", undecided}});
+  return {file, std::move(settings), group_size};
 }
 
 }  // namespace clrt::detail

@@ -7,25 +7,26 @@
 #include <vector>
 
 #include "codegen/kernel_cache.hpp"
+#include "join/table/policy.hpp"
 #include "join/table/tiling.hpp"
 #include "primitives/key_range.hpp"
 
 namespace clrt::detail {
 
-/// How a table of distinct keys is laid out. join/table/table.cl describes both layouts.
+/// How a table of distinct keys is laid out. join/table/shape.cl describes the layouts.
 struct Layout {
-  /// `Shape` in join/table/table.cl.
+  /// `Shape` in join/table/shape.cl.
   struct Shape {
-    std::uint64_t lowest_key;
+    std::uint64_t origin;
     std::uint32_t slice_size;
     std::uint16_t slices;
     std::uint16_t direct;
   };
 
   /// Whether the table of so many keys is small enough for its build to choose the layout.
-  static bool needs_no_range(const Profile& profile, std::size_t keys, std::size_t key_bytes);
+  static bool needs_no_range(const Context& context, std::size_t keys, std::size_t key_bytes);
   /// The best layout for so many keys. Without their range it is hashed, or undecided.
-  static Layout choose(const Profile& profile, std::size_t keys, std::size_t key_bytes,
+  static Layout choose(const Context& context, std::size_t keys, std::size_t key_bytes,
                        const std::optional<KeyRange>& range);
 
   bool direct() const noexcept { return shape.direct != 0; }
@@ -37,8 +38,8 @@ struct Layout {
   /// The same hashed table as one slice, which no choice of keys can overfill.
   Layout fallback() const noexcept;
 
-  /// A file of kernels, compiled for this layout.
-  Module module(std::string_view file, std::vector<Module::Macro> macros,
+  /// A file of kernels, with the settings of join/table/table.cl.
+  Module module(std::string_view file, std::vector<Module::Setting> settings,
                 std::size_t group_size = 0) const;
 
   Tiling tiling;

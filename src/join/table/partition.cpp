@@ -22,7 +22,7 @@ Partition::Partition(Queue& queue, const Layout& layout, const RawView& column,
   const Buffer<std::uint16_t> by_tile{queue, tiles * (layout.shape.slices + 1)};
   const Module module = layout.module("join/table/partition.cl",
                                       {{"TILE", tile},
-                                       {"SPLIT", highs.size != 0},
+                                       {"Part", cl_type(unsigned_type(column.element_size))},
                                        {"LOOK_AHEAD", profile.compute_units / 4},
                                        {"MAX_SLICES", layout.tiling.most_slices},
                                        {"LONGEST_RUN", layout.tiling.longest_run}},

@@ -23,18 +23,21 @@ std::optional<SortedKeys> sort_by_slice(Queue& queue, const RawView& keys, const
   const std::size_t slices =
       std::max(divide_up(keys.size, capacity * 3 / 4), 2 * tiling.fewest_slices);
   const bool crowded = keys.size / 64 > range.span;
-  const bool small = 4 * keys.bytes() <= profile.cache_bytes && !profile.forced_slicing;
+  const bool small =
+      4 * keys.bytes() <= profile.cache_bytes && !table_policy(queue.context()).forced_slicing;
   if (crowded || small || slices > tiling.most_slices) return {};
 
   const auto bins = static_cast<std::uint32_t>(std::min(keys.size / slices + 1, capacity / 4));
+  // Groups come in the same order on every run, so this hash has no seed. Keys that collide fail
+  // it.
   const Layout layout{.tiling = tiling,
                       .key_bytes = keys.element_size,
                       .shape = {.slice_size = bins, .slices = static_cast<std::uint16_t>(slices)},
                       .local_slices = true};
   const Partition partition{queue, layout, keys};
   RunTasks tasks{profile, layout, partition, "join/table/sort_slices.cl"};
-  tasks.module.macros.insert(tasks.module.macros.end(),
-                             {{"CAPACITY", capacity}, {"MAX_BINS", capacity / 4}});
+  tasks.module.settings.insert(tasks.module.settings.end(),
+                               {{"CAPACITY", capacity}, {"MAX_BINS", capacity / 4}});
 
   SortedKeys sorted{allocate(queue, keys.size, keys.element_size), {queue, keys.size}};
   Buffer<std::uint32_t> failed{queue, 1};
@@ -52,7 +55,7 @@ GroupedKeys group_keys(Queue& queue, const RawView& keys, const KeyRange& range)
   std::optional<SortedKeys> by_slice = sort_by_slice(queue, keys, range);
   const SortedKeys sorted = by_slice ? std::move(*by_slice) : sort_keys(queue, keys, range);
   constexpr std::size_t tile = Tiling::plain_tile;
-  const Module module{"join/table/heads.cl", {{"KEY_BYTES", keys.element_size}, {"TILE", tile}}};
+  const Module module{"join/table/heads.cl", {key_setting(keys.element_size), {"TILE", tile}}};
   const std::size_t tiles = divide_up(keys.size, tile);
   Buffer<std::uint32_t> tile_heads{queue, tiles};
   library_kernel(queue, module, "count_heads")(queue, tiles, sorted.keys, keys.size, tile_heads);

@@ -44,10 +44,9 @@ Found all_alike(Queue& queue, std::size_t rows, RowId entry) {
 
 /// The range of the codes, unless the table needs none, or a few show that it is too wide to use.
 std::optional<KeyRange> useful_range(Queue& queue, const RawView& codes, bool is_signed) {
-  const Profile& profile = profile_of(queue.context());
-  if (Layout::needs_no_range(profile, codes.size, codes.element_size)) return {};
+  if (Layout::needs_no_range(queue.context(), codes.size, codes.element_size)) return {};
   const KeyRange of_few = sample_range(queue, codes, is_signed);
-  if (!Layout::choose(profile, codes.size, codes.element_size, of_few).direct()) return {};
+  if (!Layout::choose(queue.context(), codes.size, codes.element_size, of_few).direct()) return {};
   return find_range(queue, codes, is_signed);
 }
 
@@ -69,7 +68,7 @@ TableState::TableState(Queue& queue, const Keys& keys, const TableOptions& optio
   }
   if (live == 0) return;
 
-  const RawView codes = codec_.encode(queue, keys);
+  RawView codes = codec_.encode(queue, keys);
   start_index(queue, codes, live_rows);
   if (!codec_.fingerprints()) return;
 
@@ -77,10 +76,28 @@ TableState::TableState(Queue& queue, const Keys& keys, const TableOptions& optio
   for (finish(queue); entries() != live; finish(queue)) {
     const Found own{find_checked(queue, keys, codes)};
     if (Selection{queue, own, Keep::found}.read_count(queue) == live) break;
-    for_each_entry(queue, "advance_codes", rows_, own.entries, codes);
-    ++moves_;
+    if (codec_.seed_fingerprints(table_policy(queue.context()).seed)) {
+      codes = codec_.encode(queue, keys);
+    } else {
+      for_each_entry(queue, "advance_codes", rows_, own.entries, codes);
+      ++moves_;
+    }
     start_index(queue, codes, live_rows);
   }
+  if (codec_.is_seeded() && grouped()) order_groups_by_row(queue, keys, codes, live_rows);
+}
+
+/// Groups come in the order of their codes, which the seed has made differ from run to run.
+void TableState::order_groups_by_row(Queue& queue, const Keys& keys, const RawView& codes,
+                                     const View<const RowId>& live_rows) {
+  Buffer<RowId> lowest = find_checked(queue, keys, codes);
+  for_each_entry(queue, "take_first_rows", rows_, lowest, groups_.offsets, groups_.rows);
+  if (!live_rows.empty()) lowest = clrt::gather(queue, lowest, live_rows);
+  const auto [first_rows, groups] = group_keys(queue, raw_of(lowest), {0, rows_});
+  const RawView distinct = gather(queue, codes, View<const RowId>{first_rows});
+  index_.emplace(queue, distinct, std::nullopt).finish(queue, distinct);
+  groups_ = groups;
+  if (!live_rows.empty()) groups_.rows = clrt::gather(queue, live_rows, groups.rows);
 }
 
 void TableState::start_index(Queue& queue, const RawView& codes,

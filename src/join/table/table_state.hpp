@@ -12,8 +12,9 @@ namespace clrt::detail {
 /// What a LookupTable is: an index from the codes of keys to entries. An entry is a build row; or,
 /// if any key repeats or is left out, a group of them.
 ///
-/// Where different keys have one fingerprint, the lowest row's key keeps it, and the others move on
-/// to the next code. So an entry always stands for exactly one key.
+/// If different keys have one fingerprint, they were probably made to, so all are fingerprinted
+/// again with the context's seed. Should any still collide, the lowest row's key keeps the code,
+/// and the others move on to the next. So an entry always stands for exactly one key.
 class TableState {
  public:
   /// Starts the build. Where it can, it leaves the last wait to `finish`.
@@ -47,6 +48,8 @@ class TableState {
   };
 
   void start_index(Queue& queue, const RawView& codes, const View<const RowId>& live_rows);
+  void order_groups_by_row(Queue& queue, const Keys& keys, const RawView& codes,
+                           const View<const RowId>& live_rows);
   bool needs_checks(const Keys& keys) const;
   Buffer<RowId> find_checked(Queue& queue, const Keys& keys, const RawView& codes) const;
 

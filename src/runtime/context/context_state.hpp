@@ -5,10 +5,10 @@
 #include <string_view>
 
 #include "clrt/runtime/context.hpp"
-#include "codegen/kernel_cache.hpp"
 #include "runtime/base/handle.hpp"
 #include "runtime/base/internals.hpp"
 #include "runtime/base/status.hpp"
+#include "runtime/context/attachments.hpp"
 #include "runtime/context/fork_detector.hpp"
 #include "runtime/context/profile.hpp"
 #include "runtime/memory/loans.hpp"
@@ -65,7 +65,7 @@ class ContextState {
   Pool pinned_pool;
   SharedMemory shared_memory;
   Loans loans;
-  KernelCache library;
+  Attachments attachments;
   CopyWorkers workers;
   std::optional<Tracer> tracer;
 

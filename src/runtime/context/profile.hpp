@@ -2,16 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
-#include <optional>
 #include <string_view>
 
 #include "clrt/runtime/context.hpp"
 
 namespace clrt::detail {
-
-/// Whether a lookup table is cut into slices, and the memory in which kernels work on one.
-enum class Slicing { none, global, local };
 
 /// Everything that the library does differently from one device to the next.
 struct Profile {
@@ -33,9 +28,6 @@ struct Profile {
   std::size_t scratch_bytes = 0;
   /// The chunk in which pageable memory passes through pinned memory.
   std::size_t staging_bytes = 0;
-  /// For tests and benchmarks: the slicing of every lookup table, and a way to equal fingerprints.
-  std::optional<Slicing> forced_slicing;
-  std::uint64_t fingerprint_mask = ~std::uint64_t{0};
   bool shares_host_memory = false;
   bool fp64 = false;
   bool int64_atomics = false;

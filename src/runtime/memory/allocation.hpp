@@ -28,6 +28,8 @@ class Allocation : public std::enable_shared_from_this<Allocation> {
   void share();
 
   std::atomic<int> mappings = 0;
+  /// Whether its maker uses all ones for "no element", and not zero. Set before it is shared.
+  bool none_is_all_ones = false;
 
  private:
   Context context_;

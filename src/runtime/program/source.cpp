@@ -1,7 +1,6 @@
 #include "runtime/program/source.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 
 #include "clrt/runtime/error.hpp"
@@ -54,13 +53,13 @@ std::string_view included_name(std::string_view line) {
 }  // namespace
 
 void check_includes(std::string_view source, std::string_view operation) {
-  constexpr std::array public_files{"flow/step.cl", "flow/stages.cl", "join/lookup.cl"};
+  const std::vector<std::string_view> public_files = public_sources();
   for (std::size_t number = 1; !source.empty(); ++number) {
     const std::string_view name = included_name(take_line(source));
     if (name.empty() || std::ranges::find(public_files, name) != public_files.end()) continue;
     std::string problem =
         concat("line ", number, " includes clrt/", name, ", which is not one of the public files:");
-    for (const char* file : public_files) problem += concat(" clrt/", file);
+    for (const std::string_view file : public_files) problem += concat(" clrt/", file);
     throw InvalidArgument(operation, problem);
   }
 }

@@ -2,12 +2,14 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clrt::detail {
 
-/// The text of a file under kernels_cl/, such as "join/table/table.cl", or nothing. The build
-/// writes this function.
+/// The build writes these two functions: the text of a file under kernels_cl/, or nothing; and the
+/// files that users may include.
 std::string_view embedded_source(std::string_view name);
+std::vector<std::string_view> public_sources();
 
 /// Throws InvalidArgument if a user's source includes a file under clrt/ that is not public.
 void check_includes(std::string_view source, std::string_view operation);

@@ -26,24 +26,24 @@ GROUP_KERNEL void emit_pairs(global const uint* found, ulong size,
   const uint tile_start = (uint)(tile_starts ? tile_starts[get_group_id(0)] : first);
 
   uint row[ITEMS];
-#if PARTITIONED
-  local uint in_order[TILE];
+  local uint in_order[PARTITIONED ? TILE : 1];
+  if (PARTITIONED) {
 #pragma unroll 8
-  for (uint i = item(); i < TILE / 4; i += GROUP_SIZE) {
-    const uint4 rows = ((global const uint4*)(found + first))[i];
-    const ushort4 to = ((global const ushort4*)(origins + first))[i];
-    in_order[to.x] = rows.x;
-    in_order[to.y] = rows.y;
-    in_order[to.z] = rows.z;
-    in_order[to.w] = rows.w;
+    for (uint i = item(); i < TILE / 4; i += GROUP_SIZE) {
+      const uint4 rows = ((global const uint4*)(found + first))[i];
+      const ushort4 to = ((global const ushort4*)(origins + first))[i];
+      in_order[to.x] = rows.x;
+      in_order[to.y] = rows.y;
+      in_order[to.z] = rows.z;
+      in_order[to.w] = rows.w;
+    }
+    group_barrier();  // the tile is back in its own order
+    UNROLL
+    for (uint i = 0; i < ITEMS; ++i) row[i] = in_order[tile_place(i, ITEMS)];
+  } else {
+    UNROLL
+    for (uint i = 0; i < ITEMS; ++i) row[i] = found[first + min(tile_place(i, ITEMS), length - 1)];
   }
-  group_barrier();  // the tile is back in its own order
-  UNROLL
-  for (uint i = 0; i < ITEMS; ++i) row[i] = in_order[tile_place(i, ITEMS)];
-#else
-  UNROLL
-  for (uint i = 0; i < ITEMS; ++i) row[i] = found[first + min(tile_place(i, ITEMS), length - 1)];
-#endif
 
   ulong total;
   uint cursor = pairs_before_warp(row, length, keep, &total, &scratch);

@@ -1,0 +1,84 @@
+// Looks up BATCH keys at once, so that their random reads are in flight together.
+#ifndef CLRT_JOIN_PROBE_FIND_BATCH_CL
+#define CLRT_JOIN_PROBE_FIND_BATCH_CL
+
+#include "clrt/join/table/table.cl"
+#include "clrt/primitives/key.cl"
+
+INLINE void find_direct(DirectTable table, const Key keys[BATCH], uint present, uint rows[BATCH]) {
+  UNROLL
+  for (uint i = 0; i < BATCH; ++i) {
+    const bool inside = (present >> i & 1) && direct_covers(table, keys[i]);
+    rows[i] = inside ? direct_read(table, keys[i]) : NO_ROW;
+  }
+}
+
+// A CPU keeps more prefetches in flight than loads.
+INLINE void find_prefetched(HashedTable table, const Key keys[BATCH], uint present,
+                            uint rows[BATCH]) {
+  Search search[BATCH];
+  for (uint i = 0; i < BATCH; ++i) {
+    search[i] = search_for(table, keys[i]);
+    prefetch_line(table.storage.all + search[i].first + search[i].home);
+  }
+  for (uint i = 0; i < BATCH; ++i) {
+    const uint4 bucket = bucket_at(table, search[i], search[i].home);
+    const uint row = finish_search(table, search[i], search[i].home, bucket);
+    rows[i] = present >> i & 1 ? row : NO_ROW;
+  }
+}
+
+INLINE void find_hashed(HashedTable table, const Key keys[BATCH], uint present, uint rows[BATCH]) {
+#if CLRT_PTX
+  if (WHOLE) {
+    UNROLL
+    for (uint i = 0; i < BATCH; ++i) {
+      const uint row = hashed_find_in_pairs(table, keys[i]);
+      rows[i] = present >> i & 1 ? row : NO_ROW;
+    }
+    return;
+  }
+#endif
+  if (GROUP_SIZE == 1 && !table.storage.is_local) {
+    find_prefetched(table, keys, present, rows);
+    return;
+  }
+  Search search[BATCH];
+  uint4 bucket[BATCH];
+  UNROLL
+  for (uint i = 0; i < BATCH; ++i) {
+    search[i] = search_for(table, keys[i]);
+    bucket[i] = present >> i & 1 ? bucket_at(table, search[i], search[i].home) : (uint4)NO_ROW;
+  }
+  UNROLL
+  for (uint i = 0; i < BATCH; ++i) {
+    rows[i] = finish_search(table, search[i], search[i].home, bucket[i]);
+  }
+}
+
+// Bit i of `present` says whether keys[i] is a key. The others get NO_ROW. In a WHOLE table, every
+// lane of the warp must make the call.
+INLINE void find_batch(Table table, const Key keys[BATCH], uint present, uint rows[BATCH]) {
+  if (is_direct(table.shape)) {
+    find_direct(as_direct(table), keys, present, rows);
+  } else {
+    find_hashed(as_hashed(table), keys, present, rows);
+  }
+}
+
+// Loads keys[first], keys[first + WARP_SIZE], and so on, and returns a bit for each before `end`.
+uint load_batch(global const Key* keys, uint first, uint end, Key batch[BATCH]) {
+  if (GROUP_SIZE == 1) {  // a CPU does not fetch ahead of masked loads by itself
+    for (uint i = 0; i < BATCH; i += 64 / KEY_BYTES) prefetch_line(keys + first + 8 * BATCH + i);
+  }
+  uint present = 0;
+  UNROLL
+  for (uint i = 0; i < BATCH; ++i) {
+    const uint place = first + i * WARP_SIZE;
+    batch[i] = place < end ? load_key_once(keys + place) : 0;
+    present |= (uint)(place < end) << i;
+  }
+  return present;
+}
+
+#endif
