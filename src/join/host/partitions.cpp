@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clrt/primitives/fill.hpp"
 #include "clrt/runtime/zero_copy.hpp"
 #include "join/host/batches.hpp"
 #include "join/probe/marks.hpp"
@@ -14,7 +15,7 @@ using RowList = std::vector<RowId>;
 
 /// Cuts both sides by a hash of the key, again and again until each part's table fits. No hash can
 /// cut a hot key, so each cut also sets aside the key of a random build row, as quicksort does its
-/// pivot. A key that fills a part is soon drawn, and one of its rows stands for them all.
+/// pivot. A key that fills a part is soon drawn, and one byte then stands for it on the device.
 class Partitioner {
  public:
   Partitioner(Queue& queue, HostOutput& output, MatchRuns& matches)
@@ -68,17 +69,28 @@ class Partitioner {
                              static_cast<std::uint32_t>(build.size())};
     for (std::size_t i = 0; i < build.size(); ++i) matches_.build_rows.push_back(build[i]);
     output_.advance(build.size());
-    const LookupTable table{queue_, build.slice(0, 1).to_device(queue_), table_options()};
-    if (probe_table(table, probe, {run}).empty()) return;
+    const auto bytes = [](Queue& queue, std::size_t size, bool value) {
+      Buffer<std::uint8_t> keys{queue, size};
+      clrt::fill(queue, keys, value ? 1 : 0);
+      return Keys{keys};
+    };
+    const bool can_match = output_.options().nulls_equal || !build.has_null(0);
+    const auto keys_of = [&](Queue& queue, const HostRows& rows) {
+      return bytes(queue, rows.size(), can_match);
+    };
+    if (probe_table(LookupTable{queue_, bytes(queue_, 1, true)}, probe, keys_of, {run}).empty())
+      return;
     for (std::size_t i = 0; i < build.size(); ++i) matches_.unmatched.push_back(build[i]);
   }
 
   void join_or_cut(const HostRows& probe, const HostRows& build) {
-    const auto table = table_if_it_fits(queue_, build, table_options(), lists_unmatched_);
+    const auto table =
+        table_if_it_fits(queue_, build, {output_.options().nulls_equal}, lists_unmatched_);
     if (!table) return cut(probe, build, false);
+    const auto keys_of = [](Queue& queue, const HostRows& rows) { return rows.to_device(queue); };
     const std::vector<MatchRuns::Run> runs = add_groups(table->groups(queue_), build);
     output_.advance(build.size());
-    for (const RowId row : probe_table(*table, probe, runs))
+    for (const RowId row : probe_table(*table, probe, keys_of, runs))
       matches_.unmatched.push_back(build[row]);
   }
 
@@ -98,12 +110,13 @@ class Partitioner {
 
   /// Gives each hit the run of its entry. Returns the table's rows that the join lists as
   /// unmatched.
-  RowList probe_table(const LookupTable& table, const HostRows& probe,
+  template <class KeysOf>
+  RowList probe_table(const LookupTable& table, const HostRows& probe, const KeysOf& keys_of,
                       const std::vector<MatchRuns::Run>& runs) {
     const TableState& state = state_of(table);
     const View<std::uint8_t> marks = cleared_marks(queue_, lists_unmatched_ ? state.entries() : 0);
     const auto look_up = [&](Queue& queue, const HostRows& rows) {
-      return Probe{queue, state, rows.to_device(queue), {output_.kind()}, &marks}.hits();
+      return Probe{queue, state, keys_of(queue, rows), {output_.kind()}, &marks}.hits();
     };
     const auto note_runs = [&](const HostRows& rows, const Matches& hits) {
       const Mapping<RowId> kept{queue_, hits.probe_rows};
@@ -118,8 +131,6 @@ class Partitioner {
     return lists_unmatched_ ? clrt::download(queue_, unmarked_rows(queue_, state, marks))
                             : RowList{};
   }
-
-  TableOptions table_options() const { return {output_.options().nulls_equal}; }
 
   Queue& queue_;
   HostOutput& output_;

@@ -111,4 +111,9 @@ bool HostRows::same_key(std::size_t i, const HostRows& other, std::size_t j) con
                             });
 }
 
+bool HostRows::has_null(std::size_t i) const noexcept {
+  return !std::ranges::all_of(
+      keys_->columns(), [&](const HostColumn& column) { return has_value(column, (*this)[i]); });
+}
+
 }  // namespace clrt::detail

@@ -31,6 +31,7 @@ class HostRows {
   /// These two take a null as equal to a null.
   std::uint64_t hash(std::size_t i, std::uint64_t seed) const noexcept;
   bool same_key(std::size_t i, const HostRows& other, std::size_t j) const noexcept;
+  bool has_null(std::size_t i) const noexcept;
 
  private:
   const HostKeys* keys_;
