@@ -8,12 +8,11 @@
 
 #include "arrow/bits.hpp"
 #include "arrow/type.hpp"
+#include "runtime/base/arithmetic.hpp"
 
 namespace clrt::detail {
 
 static_assert(std::endian::native == std::endian::little, "a narrower integer is a prefix");
-
-__extension__ using Int128 = __int128;
 
 /// Element `index` of a buffer of bits or integers.
 inline Int128 integer_at(ArrowStorage storage, const void* buffer, std::size_t index) noexcept {

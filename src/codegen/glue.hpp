@@ -55,6 +55,8 @@ class Glue {
   void line(std::string_view text, const Values&... values) {
     add(Line::statement, text, {values...});
   }
+  /// Computes what a value needs now, and not before the first line that uses it.
+  void prepare(Value value) { add(Line::statement, {}, {value}); }
   /// A whole function that returns `result`.
   void define(std::string_view head, Value result);
 

@@ -83,6 +83,15 @@ Value Graph::variable(ClType type, std::string_view name) {
   return intern({.form = Node::variable, .varies = true, .type = type, .symbol = name}, {});
 }
 
+Value Graph::batch_variable(ClType type, std::string_view name) {
+  return intern(
+      {.form = Node::variable, .varies = true, .named = true, .type = type, .symbol = name}, {});
+}
+
+Value Graph::symbol(ClType type, std::string_view name) {
+  return intern({.form = Node::variable, .type = type, .symbol = name}, {});
+}
+
 Value Graph::call(ClType type, std::string_view function, std::span<const Value> arguments) {
   return intern({.form = Node::call, .type = type, .symbol = function}, arguments);
 }

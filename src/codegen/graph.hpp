@@ -64,7 +64,7 @@ struct Node {
 
   Form form;
   bool varies = false;     ///< It depends on a variable, so it cannot move to its function's top.
-  bool named = false;      ///< It gets a statement of its own, even if it is used once.
+  bool named = false;      ///< It gets a statement even if it is used once. A variable is an array.
   bool guarded = false;    ///< Its last operand says whether to evaluate it; if not, it is 0.
   std::uint8_t bytes = 0;  ///< Of a number.
   std::uint16_t arity = 0;
@@ -160,6 +160,9 @@ class Graph {
   Value truth(bool holds) { return constant(ty::boolean, holds ? 1 : 0); }
   /// A name that the code around the expression provides.
   Value variable(ClType type, std::string_view name);
+  /// The same for one that is an array within a batch (see glue.hpp), and for one that is constant.
+  Value batch_variable(ClType type, std::string_view name);
+  Value symbol(ClType type, std::string_view name);
   Value call(ClType type, std::string_view function, std::span<const Value> arguments);
   Value call(ClType type, std::string_view function, std::initializer_list<Value> arguments) {
     return call(type, function, std::span{arguments.begin(), arguments.size()});

@@ -59,6 +59,7 @@ class Printer {
         close_scope();
       } else {
         for (const std::uint32_t id : glue_.values(*line)) compute(id);
+        if (line->text.empty()) continue;
         write(line->kind == Line::statement ? fill_in(*line) : fill_in(*line) + " {");
         if (line->kind != Line::statement) open_scope(line->kind == Line::batch);
       }
@@ -247,7 +248,7 @@ class Printer {
         return concat(node.symbol, '(', arguments, ')');
       }
       default:
-        return std::string{node.symbol};
+        return concat(node.symbol, node.named && scopes_.back().in_batch ? "[i]" : "");
     }
   }
 

@@ -103,7 +103,7 @@ TEST_F(GeneratorTest, OneKernelFillsAndAnotherProbesSeveralTables) {
   const auto with_each_table = [&](TableInput::Access access, const auto& use) {
     run(queue, rows, [&](Glue& glue, Value row) {
       Graph& graph = row.graph();
-      TableInput::include_in(glue);
+      for (const std::string_view file : TableInput::files) glue.include(file);
       const Value all_keys = graph.input(ty::u64, raw_of(column), "keys");
       for (std::size_t i = 0; i < layouts.size(); ++i) {
         glue.line("$ = $;", graph.output(ty::u32, raw_of(results.slice(i * rows)), "result")[row],

@@ -23,11 +23,6 @@ TableInput::TableInput(Graph& graph, const Layout& layout, const RawView& memory
   table_.named("table");
 }
 
-void TableInput::include_in(Glue& glue) {
-  glue.include("join/table/direct.cl");
-  glue.include("join/table/hashed_insert.cl");
-}
-
 Value TableInput::find(Value key) const {
   Graph& graph = key.graph();
   if (direct_) return graph.call(ty::u32, "direct_find", {table_, key}).named("entry");

@@ -1,7 +1,9 @@
 // How generated code uses a table, through the functions of join/table/direct.cl and hashed.cl.
 #pragma once
 
-#include "codegen/glue.hpp"
+#include <array>
+
+#include "codegen/graph.hpp"
 #include "join/table/layout.hpp"
 
 namespace clrt::detail {
@@ -14,7 +16,9 @@ class TableInput {
 
   TableInput(Graph& graph, const Layout& layout, const RawView& memory, Access access = read);
 
-  static void include_in(Glue& glue);
+  /// What the glue must include.
+  static constexpr std::array<std::string_view, 2> files{"join/table/direct.cl",
+                                                         "join/table/hashed_insert.cl"};
 
   /// The key's row, or no_row.
   Value find(Value key) const;

@@ -4,6 +4,8 @@
 
 namespace clrt::detail {
 
+__extension__ using Int128 = __int128;
+
 constexpr std::size_t kib = 1024;
 constexpr std::size_t mib = 1024 * kib;
 

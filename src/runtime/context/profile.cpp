@@ -42,6 +42,10 @@ Profile make_profile(const Device& device, std::string_view kernels) {
       .compute_units = device.compute_units,
       .resident_groups = 8 * device.compute_units,
       .local_bytes = std::min(48 * kib, local_bytes),
+      // CPU drivers report the least that OpenCL allows, and take more.
+      .argument_bytes =
+          std::max<std::size_t>(query<CL_DEVICE_MAX_PARAMETER_SIZE>(handle, operation),
+                                device.type == DeviceType::cpu ? 3840 : 0),
       .cache_bytes = 4 * mib,
       .scratch_bytes = device.shares_host_memory ? 1 * mib : 128 * mib,
       .staging_bytes = 8 * mib,

@@ -22,6 +22,8 @@ struct Profile {
   std::size_t resident_groups = 0;
   /// The local memory that one group may declare.
   std::size_t local_bytes = 0;
+  /// The room for a kernel's arguments.
+  std::size_t argument_bytes = 0;
   /// The largest array in which random reads still come from the cache.
   std::size_t cache_bytes = 0;
   /// The most scratch memory that an overlapping copy takes.

@@ -51,6 +51,7 @@ void QueueState::admit(const Command& command) {
     if (use.access == Access::write && use.allocation->block().borrowed) {
       throw InvalidArgument(command.name, "it would write to a borrowed array");
     }
+    if (use.access == Access::write) use.allocation->writes.fetch_add(1, std::memory_order_relaxed);
   }
 }
 
