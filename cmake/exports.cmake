@@ -13,13 +13,15 @@ foreach(header IN LISTS headers)
 endforeach()
 
 clrt_functions_and_types("${declarations}" names)
-set(patterns "clrt_*;\n_ZN4clrt[a-z]*;\n")  # the C API, and operators
+set(patterns "clrt_*;\n_ZN4clrt[a-z]*;\n_ZN4clrt5query[a-z]*;\n")  # the C API, and operators
 
 foreach(name IN LISTS names)
   string(LENGTH ${name} length)
   # Plain, const and reference-qualified functions; type information and vtables.
   foreach(kind N NK N[RO] NK[RO] T[ISV]N)
-    string(APPEND patterns "_Z${kind}4clrt${length}${name}*; _Z${kind}4clrt6detail${length}${name}*;\n")
+    foreach(namespace 4clrt 4clrt6detail 4clrt5query)
+      string(APPEND patterns "_Z${kind}${namespace}${length}${name}*;\n")
+    endforeach()
   endforeach()
 endforeach()
 set(version_script ${CMAKE_CURRENT_BINARY_DIR}/exports.map)

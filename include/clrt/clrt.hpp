@@ -25,6 +25,7 @@
 #include "clrt/primitives/gather.hpp"
 #include "clrt/primitives/select.hpp"
 #include "clrt/primitives/shift.hpp"
+#include "clrt/query/query.hpp"
 #include "clrt/runtime/async_transfer.hpp"
 #include "clrt/runtime/buffer.hpp"
 #include "clrt/runtime/context.hpp"

@@ -1,0 +1,100 @@
+// What a group-by needs beside aggregate/states.cl: a hashed table of keys, and the states that do
+// not fit a word.
+#ifndef CLRT_QUERY_GROUPS_CL
+#define CLRT_QUERY_GROUPS_CL
+
+#include "clrt/aggregate/order.cl"
+#include "clrt/aggregate/states.cl"
+#include "clrt/query/text.cl"
+#include "clrt/query/wide.cl"
+
+// The table is ulong keys[slots][words], searched linearly. A key's words have 63 bits, and the top
+// bit marks one that is taken. They are claimed in order, each by whoever agrees with those before
+// it, so a slot ends up with all of one key, and nobody ever waits.
+#define TAKEN (1ul << 63)
+
+// Runs its body on each slot in turn, until that breaks out.
+#define SEARCH(slot, hash, slots, most_tries)                                  \
+  slot = (uint)(hash) & ((slots)-1);                                           \
+  for (uint tries = 0; tries < (most_tries) || (fault = TABLE_IS_FULL, false); \
+       ++tries, slot = (slot + 1) & ((slots)-1))
+
+// Returns what the word holds afterwards.
+INLINE ulong settle(global ulong* word, ulong value) {
+  ulong held = PEEK(word);
+  if (held == 0) held = atom_cmpxchg(word, 0, value | TAKEN);
+  return held == 0 ? value : held & ~TAKEN;
+}
+
+INLINE bool claim(global ulong* word, ulong value) { return settle(word, value) == value; }
+
+INLINE bool claim_string(global ulong* word, ulong span, Text text) {
+  const ulong held = settle(word, span);
+  return held == span || strings_equal(string_of(text, held), string_of(text, span));
+}
+
+// Keeps the span of the highest string, or with a `sign` of -1 of the lowest.
+void keep_extreme_string(global ulong* word, ulong span, Text text, int sign) {
+  for (ulong seen = PEEK(word);;) {
+    if (seen != 0 && sign * compare_strings(string_of(text, span), string_of(text, seen)) <= 0)
+      return;
+    const ulong found = atom_cmpxchg(word, seen, span | TAKEN);
+    if (found == seen) return;
+    seen = found;
+  }
+}
+
+// NVIDIA's mem_fence orders memory only for the work-group.
+void fence_for_device(void) {
+#if CLRT_PTX
+  asm volatile("membar.gl;" ::: "memory");
+#else
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+// Keeps the highest of unsigned 128-bit values, in three words: high, low and a lock. The lock's
+// holder leaves it within the turn of the loop that took it, so lanes in lockstep cannot deadlock.
+void keep_highest_wide(global ulong* high, uint slots, Wide value) {
+  global ulong* low = high + slots;
+  global ulong* lock = low + slots;
+  for (bool done = false; !done;) {
+    done = (ulong)value.high < atom_add(high, 0);
+    if (!done && atom_cmpxchg(lock, 0, 1) == 0) {
+      fence_for_device();
+      if (wide_below(wide(atom_add(low, 0), atom_add(high, 0)), value)) {
+        atom_xchg(low, value.low);
+        atom_xchg(high, value.high);
+      }
+      fence_for_device();
+      atom_xchg(lock, 0);
+      done = true;
+    }
+  }
+}
+
+#ifdef cl_khr_fp64
+
+// A double and its rounding error, in the halves of a Wide.
+Wide precise(double value, double error) { return wide(as_ulong(value), as_long(error)); }
+
+Wide precise_square(double value) {
+  const double square = fma(value, value, 0.0);  // which no compiler fuses with a later sum
+  return precise(square, fma(value, value, -square));
+}
+
+// The sum of squares and the square of the sum cancel, which is why they have twice the precision.
+double variance_of(long count, Wide sum, Wide squares) {
+  const double n = (double)count;
+  const double mean = (as_double(sum.low) + as_double(sum.high)) / n;
+  const double excess = fma(-mean, n, as_double(sum.low)) + as_double(sum.high);  // over mean * n
+  const double product = fma(mean, as_double(sum.low), 0.0);
+  const double small = as_double(squares.high) - fma(mean, as_double(sum.low), -product) -
+                       mean * (as_double(sum.high) + excess) - excess * excess / n;
+  const double spread = (as_double(squares.low) - product) + small;
+  return (spread < 0 ? 0 : spread) / (n - 1);
+}
+
+#endif
+
+#endif

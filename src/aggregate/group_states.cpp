@@ -1,0 +1,118 @@
+#include "aggregate/group_states.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdlib>  // KNOB
+
+#include "runtime/base/arithmetic.hpp"
+
+namespace clrt::detail {
+
+std::uint32_t GroupStates::accumulate(Operation operation, Value value, Value excess) {
+  if (!excess) excess = value.like(0);
+  for (const Accumulator& known : accumulators_) {
+    if (known.operation == operation && known.value.id() == value.id() &&
+        known.excess.id() == excess.id())
+      return known.word;
+  }
+  const bool has_excess = operation == add_exact || operation == add_precise;
+  accumulators_.push_back({operation, value, excess, reserve(has_excess ? 2 : 1), cached_words_});
+  cached_words_ += operation == add_precise ? 2 : 1;
+  return accumulators_.back().word;
+}
+
+std::uint32_t GroupStates::reserve(std::uint32_t words) {
+  return std::exchange(words_, words_ + words);
+}
+
+void GroupStates::plan(const Profile& profile, std::size_t slots, bool is_exact,
+                       std::size_t group_size, std::size_t free_local_bytes) {
+  // On a GPU, a larger cache would leave too few groups on a compute unit to keep memory busy.
+  constexpr std::size_t most_private_bytes = 96 * kib;
+  constexpr std::size_t most_private_slots = 32;
+  std::size_t most_shared_bytes = profile.cpu_shaped() ? 128 * kib : 40 * kib;
+  if (const char* text = std::getenv("K_SHARED"))
+    most_shared_bytes = std::atoi(text) * kib;  // KNOB
+  const std::size_t place_bytes = cached_words_ * sizeof(std::uint64_t);
+  group_size_ = group_size;
+  places_ = std::bit_floor(
+      std::max<std::size_t>(std::min(most_shared_bytes, free_local_bytes) / (place_bytes + 4), 1));
+  if (profile.cpu_shaped()) {
+    is_private_ = is_exact && slots <= places_;
+    return;
+  }
+  const std::size_t private_places = (slots == 1 ? 1 : round_up(slots, 2)) * group_size;
+  is_private_ = is_exact && slots <= most_private_slots &&
+                private_places * place_bytes <= std::min(most_private_bytes, free_local_bytes);
+  if (is_private_) places_ = private_places;
+}
+
+std::size_t GroupStates::local_bytes() const noexcept {
+  return accumulators_.empty()
+             ? 0
+             : places_ * (cached_words_ * sizeof(std::uint64_t) + (is_private_ ? 0 : 4));
+}
+
+std::string_view GroupStates::strategy() const noexcept {
+  if (accumulators_.empty()) return "no cache";
+  return is_private_ ? "sums for each work-item" : "a cache for each work-group";
+}
+
+Value GroupStates::value_of(const Accumulator& accumulator) const {
+  constexpr std::array<std::string_view, 5> names{"ADD", "ADD_EXACT", "ADD_REAL", "ADD_PRECISE",
+                                                  "MAXIMUM"};
+  Graph& graph = states_.graph();
+  return graph
+      .call({"Accumulator"}, "accumulator_of",
+            {graph.symbol(ty::u32, names.at(accumulator.operation)),
+             graph.constant(ty::i32, accumulator.word),
+             graph.constant(ty::i32, accumulator.cached_word)})
+      .named("accumulator");
+}
+
+void GroupStates::write_start(Glue& glue, Value table, Value slots) {
+  glue.include("aggregate/states.cl");
+  if (accumulators_.empty()) return;
+  Graph& graph = table.graph();
+  states_ = graph
+                .call({"States"}, "states_of",
+                      {table, slots, graph.local_array(ty::u64, cached_words_ * places_, "cache"),
+                       is_private_ ? graph.constant(ty::i32, 0)
+                                   : graph.local_array(ty::u32, places_, "tags"),
+                       graph.constant(ty::i32, places_), graph.constant(ty::i32, group_size_),
+                       graph.truth(is_private_)})
+                .named("states");
+  glue.line("clear_cache($, $);", states_, graph.constant(ty::i32, cached_words_));
+}
+
+void GroupStates::write_updates(Glue& glue, Value slot) const {
+  if (accumulators_.empty()) return;
+  // All reads come before the first update, so that they are in flight together.
+  for (const Accumulator& accumulator : accumulators_) glue.prepare(accumulator.value);
+  const Value place =
+      slot.graph()
+          .call(ty::u32, "place_of", {states_, slot, slot.graph().variable(ty::u32, "item()")})
+          .named("place");
+  for (const Accumulator& accumulator : accumulators_) {
+    glue.line("EACH_ROW accumulate($, $, $, $, $, $);", states_, value_of(accumulator), slot, place,
+              accumulator.value, accumulator.excess);
+  }
+}
+
+void GroupStates::write_end(Glue& glue) const {
+  if (accumulators_.empty()) return;
+  if (is_private_ && group_size_ > 1) {
+    glue.block("for (uint remaining = $; remaining > 0; remaining /= 2)",
+               states_.graph().constant(ty::i32, group_size_ / 2));
+    glue.line("group_barrier();  // the round before has written both halves");
+    for (const Accumulator& accumulator : accumulators_)
+      glue.line("fold_cache($, $, remaining);", states_, value_of(accumulator));
+    glue.end();
+  }
+  glue.line("group_barrier();  // the cache is complete");
+  for (const Accumulator& accumulator : accumulators_)
+    glue.line("flush_cache($, $);", states_, value_of(accumulator));
+}
+
+}  // namespace clrt::detail

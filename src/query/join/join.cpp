@@ -1,0 +1,253 @@
+// A join whose rows have at most one match each is a step of its left side's pipeline. Any other
+// ends that pipeline: a LookupTable finds the pairs, with its work shared out evenly however the
+// keys are skewed, and a new pipeline runs over those.
+#include <algorithm>
+#include <array>
+
+#include "join/kinds.hpp"
+#include "query/join/join_table.hpp"
+#include "query/run/collect.hpp"
+
+namespace clrt::detail {
+namespace {
+
+constexpr std::array kind_names{"inner", "left", "right", "full", "semi", "anti"};
+
+/// Appends a relation's row to the cells.
+void add_row(Pipeline& pipeline, const Relation& rows, const Schema& names, Value row,
+             Value exists = {}) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    Cell& cell = pipeline.cells.emplace_back();
+    if (rows.columns[i])
+      cell = pipeline.lowering().load(*rows.columns[i], row, names[i].name, exists);
+    cell.origin.uniqueness = Origin::may_repeat;
+  }
+}
+
+std::vector<Cell> null_row(Graph& graph, const Schema& schema) {
+  std::vector<Cell> cells;
+  for (const NamedType& column : schema) cells.push_back(null_cell(graph, column.type));
+  return cells;
+}
+
+/// So many rows or pairs are written out at a time.
+std::size_t rows_at_a_time(Schedule& schedule, std::size_t columns) {
+  const MemoryStats memory = schedule.queue_for_inputs().context().memory();
+  return std::clamp<std::size_t>(
+      (memory.budget_bytes - memory.used_bytes) / (8 * (64 + 16 * columns)), 256, 32 * mib);
+}
+
+class Joining {
+ public:
+  Joining(Execution& execution, const Plan& plan, const Consumer& consumer)
+      : execution_(execution),
+        schedule_(execution.schedule()),
+        plan_(plan),
+        step_(std::get<JoinStep>(plan.step)),
+        left_(plan.inputs[0]->schema),
+        right_(plan.inputs[1]->schema),
+        consumer_(consumer),
+        read_(execution.needs_of(plan)) {
+    if (!plan.expressions.empty()) add_needs(*plan.expressions.front(), plan.schema, read_);
+  }
+
+  bool run() {
+    const BuildRequest request{
+        .keys = step_.right_keys,
+        .nulls_equal = step_.nulls_equal,
+        .columns = Needs(read_.begin() + std::ssize(left_), read_.end()),
+        .lists_unmatched = keeps_unmatched_build_rows(step_.kind),
+        .only_existence = !has_build_rows(step_.kind) && plan_.expressions.empty()};
+    const auto* scan = std::get_if<ScanStep>(&plan_.inputs[1]->step);
+    table_ = scan != nullptr && scan->built && scan->built->serves(request)
+                 ? scan->built
+                 : std::make_shared<const JoinTable>(execution_, *plan_.inputs[1], request);
+    if (request.lists_unmatched) right_marks_ = schedule_.zeros(table_->rows().rows, 1);
+
+    const bool fuses = table_->has_single_matches(request.only_existence);
+    const bool wants_more = execution_.produce(*plan_.inputs[0], [&](Pipeline& left) {
+      left.is_whole &= !request.lists_unmatched;
+      if (!fuses) return join_by_pairs(left);
+      join_in_place(left);
+      return consumer_(left);
+    });
+    return wants_more && (!request.lists_unmatched || add_unmatched_right());
+  }
+
+ private:
+  void describe(Pipeline& pipeline) const {
+    if (!schedule_.explains()) return;
+    pipeline.describe(kind_names.at(static_cast<std::size_t>(step_.kind)), " join on ",
+                      left_[step_.left_keys.front()].name,
+                      step_.left_keys.size() > 1 ? " and others" : "", ", with ", table_->layout());
+  }
+
+  /// Whether the two sides' cells match, where `found` says that their codes do.
+  Value matches(Pipeline& pipeline, std::span<const Cell> keys, Value found) const {
+    Lowering& lowering = pipeline.lowering();
+    const Value equal =
+        found & table_->keys_agree(lowering, keys, std::span{pipeline.cells}.subspan(left_.size()));
+    if (plan_.expressions.empty()) return equal;
+    return equal &
+           holds(lowering.lower(*plan_.expressions.front(), plan_.schema, pipeline.cells, equal));
+  }
+
+  void join_in_place(Pipeline& pipeline) const {
+    describe(pipeline);
+    const Value yes = pipeline.graph().truth(true);
+    const JoinTable::Probe probe =
+        table_->probe_for(pipeline.lowering(), pipeline.cells, step_.left_keys);
+    const bool is_settled_by_code = table_->is_exact() && plan_.expressions.empty();
+    if (step_.kind == JoinKind::anti && is_settled_by_code) {
+      table_->keep(pipeline, probe, false);
+      pipeline.cells.resize(plan_.schema.size());
+      return;
+    }
+    if (!keeps_unmatched_probe_rows(step_.kind)) {
+      const Value entry = table_->keep(pipeline, probe, true);
+      add_row(pipeline, table_->rows(), right_, entry);
+      pipeline.keep(matches(pipeline, probe.keys, yes));
+      if (right_marks_.size != 0) pipeline.mark(right_marks_, entry, yes);
+      return;
+    }
+    const auto [entry, found] = table_->find(pipeline, probe);
+    add_row(pipeline, table_->rows(), right_, entry, found.named("found"));
+    const Value matched = matches(pipeline, probe.keys, found).named("matched");
+    if (step_.kind == JoinKind::anti) return pipeline.keep(!matched);
+    if (right_marks_.size != 0) pipeline.mark(right_marks_, entry, matched);
+    for (Cell& cell : std::span{pipeline.cells}.subspan(left_.size())) {
+      if (cell) cell.valid = cell.valid & matched;
+    }
+  }
+
+  bool join_by_pairs(Pipeline& left) const {
+    const JoinTable::Probe probe = table_->probe_for(left.lowering(), left.cells, step_.left_keys);
+    drop_unneeded(left, Needs(read_.begin(), read_.begin() + std::ssize(left_)));
+    if (!table_->is_exact())
+      left.cells.insert(left.cells.end(), probe.keys.begin(), probe.keys.end());
+    left.cells.push_back(cell_of_code(probe));
+    left.is_ordered = false;
+
+    const std::size_t step = rows_at_a_time(schedule_, left.cells.size());
+    for (std::size_t first = 0;; first += step) {
+      const Pipeline part = left.slice(first, std::min(step, left.rows() - first));
+      if (!pair_up(collect(part), part.is_whole, step)) return false;
+      if (first + step >= left.rows()) return true;
+    }
+  }
+
+  /// `rows` has the left side's columns, then any keys that are still to be compared, then codes.
+  bool pair_up(const Relation& rows, bool is_whole, std::size_t step) const {
+    const bool needs_marks = step_.kind != JoinKind::inner && step_.kind != JoinKind::right;
+    const RawView left_marks = needs_marks ? schedule_.zeros(rows.rows, 1) : RawView{};
+    schedule_.note("wait for the number of pairs");
+    MatchCursor cursor =
+        table_->lookup().probe_in_chunks(schedule_.queue(), column_of_codes(*rows.columns.back()));
+    do {
+      const Matches chunk = cursor.next(schedule_.queue(), step);
+      Pipeline pairs{execution_, chunk.size(), "pairs"};
+      describe(pairs);
+      pairs.is_whole = is_whole && !needs_marks && chunk.size() == cursor.size();
+      pairs.is_ordered = false;
+      Graph& graph = pairs.graph();
+      const Value left_row =
+          graph.input(ty::u32, raw_of(chunk.probe_rows), "left_rows")[pairs.row()].named(
+              "left_row");
+      const Value right_row =
+          graph.input(ty::u32, raw_of(chunk.build_rows), "right_rows")[pairs.row()].named(
+              "right_row");
+      add_row(pairs, rows, left_, left_row);
+      add_row(pairs, table_->rows(), right_, right_row);
+      std::vector<Cell> keys;
+      for (std::size_t i = left_.size(); i + 1 < rows.columns.size(); ++i)
+        keys.push_back(pairs.lowering().load(*rows.columns[i], left_row, "key"));
+      pairs.keep(matches(pairs, keys, graph.truth(true)));
+      if (needs_marks) pairs.mark(left_marks, left_row, graph.truth(true));
+      if (right_marks_.size != 0) pairs.mark(right_marks_, right_row, graph.truth(true));
+      if (!has_build_rows(step_.kind)) {
+        pairs.run({"mark_matches"});
+      } else if (!consumer_(pairs)) {
+        return false;
+      }
+    } while (!cursor.done());
+    if (!needs_marks) return true;
+
+    Pipeline rest = marked(rows, left_, left_marks, step_.kind == JoinKind::semi);
+    rest.is_whole = is_whole && !has_build_rows(step_.kind);
+    for (Cell& cell : null_row(rest.graph(), right_)) rest.cells.push_back(std::move(cell));
+    return consumer_(rest);
+  }
+
+  bool add_unmatched_right() const {
+    Pipeline rest = marked(table_->rows(), right_, right_marks_, false);
+    const std::vector<Cell> nulls = null_row(rest.graph(), left_);
+    rest.cells.insert(rest.cells.begin(), nulls.begin(), nulls.end());
+    rest.is_whole = false;
+    return consumer_(rest);
+  }
+
+  /// The rows that have a mark, or that lack one.
+  Pipeline marked(const Relation& rows, const Schema& names, const RawView& marks,
+                  bool wanted) const {
+    Pipeline pipeline{execution_, rows, names};
+    pipeline.cells.resize(names.size());
+    pipeline.describe(wanted ? "keep the matched rows" : "keep the unmatched rows");
+    const Value mark =
+        pipeline.graph().input(ty::u8, marks, "marks")[pipeline.row()].named("mark").as(
+            ty::boolean);
+    pipeline.keep(wanted ? mark : !mark);
+    pipeline.is_ordered = false;
+    return pipeline;
+  }
+
+  Execution& execution_;
+  Schedule& schedule_;
+  const Plan& plan_;
+  const JoinStep& step_;
+  const Schema& left_;
+  const Schema& right_;
+  const Consumer& consumer_;
+  Needs read_;
+  std::shared_ptr<const JoinTable> table_;
+  RawView right_marks_;
+};
+
+/// With one row on the right, it is a step of the left pipeline. Otherwise a pair's number says
+/// which two rows it has.
+bool cross_join(Execution& execution, const Plan& plan, const Consumer& consumer) {
+  const Plan& left_side = *plan.inputs[0];
+  const Schema& right_names = plan.inputs[1]->schema;
+  const Relation& right = execution.result_of(*plan.inputs[1]);
+  return execution.produce(left_side, [&](Pipeline& left) {
+    if (right.rows == 1) {
+      add_row(left, right, right_names, left.graph().constant(ty::u32, 0));
+      return consumer(left);
+    }
+    drop_unneeded(left, execution.needs_of(left_side));
+    const Relation rows = collect(left);
+    const std::size_t step =
+        std::max<std::size_t>(INT32_MAX / std::max<std::size_t>(right.rows, 1), 1);
+    for (std::size_t first = 0;; first += step) {
+      const std::size_t count = std::min(step, rows.rows - first);
+      Pipeline pairs{execution, count * right.rows, "pairs of a cross join"};
+      pairs.is_whole = left.is_whole && count == rows.rows;
+      pairs.is_ordered = false;
+      const Value width = pairs.graph().number(static_cast<std::uint32_t>(right.rows), "width");
+      const Value pair = pairs.row();
+      add_row(pairs, rows, left_side.schema,
+              pair / width + pairs.graph().number(static_cast<std::uint32_t>(first), "first"));
+      add_row(pairs, right, right_names, pair % width);
+      if (!consumer(pairs)) return false;
+      if (first + step >= rows.rows) return true;
+    }
+  });
+}
+
+}  // namespace
+
+bool join(Execution& execution, const Plan& plan, const Consumer& consumer) {
+  if (std::get<JoinStep>(plan.step).left_keys.empty()) return cross_join(execution, plan, consumer);
+  return Joining{execution, plan, consumer}.run();
+}
+
+}  // namespace clrt::detail
