@@ -10,7 +10,7 @@
 namespace clrt::detail {
 
 std::uint32_t GroupStates::accumulate(Operation operation, Value value, Value excess) {
-  if (!excess) excess = value.like(0);
+  if (excess.empty()) excess = value.like(0);
   for (const Accumulator& known : accumulators_) {
     if (known.operation == operation && known.value.id() == value.id() &&
         known.excess.id() == excess.id())

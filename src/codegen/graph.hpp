@@ -88,7 +88,7 @@ class Value {
   Value() = default;
   Value(Graph& graph, std::uint32_t id) noexcept : graph_(&graph), id_(id) {}
 
-  explicit operator bool() const noexcept { return graph_ != nullptr; }
+  bool empty() const noexcept { return graph_ == nullptr; }
   Graph& graph() const noexcept { return *graph_; }
   std::uint32_t id() const noexcept { return id_; }
   ClType type() const noexcept;

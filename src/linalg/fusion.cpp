@@ -84,7 +84,7 @@ void Fusion::write_statements() {
 void Fusion::write_accumulate() {
   glue_.function("void accumulate(Inputs in, ulong i, Real result, Real* sums)");
   for (const auto& [sums, first, second] : reductions_) {
-    if (second) {
+    if (!second.empty()) {
       glue_.line("$ += $ * $;", sums, first, second);
     } else {
       glue_.line("add_square(&$, $);", sums, first);
@@ -105,8 +105,8 @@ Value Fusion::evaluate(std::span<const Term> terms, bool in_statement) {
       stack_.push_back(number(term.value));
     } else if (term.kind == Term::scalar) {
       const Array& read = scalar(term.first);
-      stack_.push_back(in_statement && read.assigned ? read.assigned
-                                                     : read.parameter[0].named("value"));
+      stack_.push_back(in_statement && !read.assigned.empty() ? read.assigned
+                                                              : read.parameter[0].named("value"));
     } else if (term.kind == Term::prefix) {
       const Value operand = pop();
       stack_.push_back(symbol == "-"   ? -operand
@@ -196,7 +196,7 @@ Fusion::Array& Fusion::array(const RawView& view, std::string_view hint) {
 void Fusion::run_elementwise(Value computed) {
   constexpr std::size_t tile = 1024;
   glue_.define("Real compute(Inputs in, ulong i)",
-               computed ? computed : graph_.constant(cl_type(real_), 0));
+               !computed.empty() ? computed : graph_.constant(cl_type(real_), 0));
   glue_.function("void store(Inputs in, ulong i, Real result)");
   if (result_ != nullptr) glue_.line("$[i] = result;", array(*result_, "vector").parameter);
   glue_.end();

@@ -24,7 +24,7 @@ struct Cell {
   /// The column that it is, if that is read at the pipeline's own row.
   std::shared_ptr<const Stored> stored;
 
-  explicit operator bool() const noexcept { return static_cast<bool>(value); }
+  explicit operator bool() const noexcept { return !value.empty(); }
   Graph& graph() const noexcept { return value.graph(); }
   bool may_be_null() const noexcept { return !valid.is_true(); }
 };

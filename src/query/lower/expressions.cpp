@@ -321,7 +321,8 @@ void Lowering::require_support(const Type& type) const {
 
 Cell Lowering::lower(const Syntax& syntax, const Schema& schema, std::span<const Cell> cells,
                      Value guard) {
-  return Expressions{*this, schema, cells}.lower(syntax, {guard ? guard : graph_.truth(true)});
+  return Expressions{*this, schema, cells}.lower(syntax,
+                                                 {guard.empty() ? graph_.truth(true) : guard});
 }
 
 Value Lowering::checked(Value value, Value ok, const Fault& fault) {

@@ -10,7 +10,7 @@ namespace clrt::detail {
 Cell Lowering::load(const Stored& column, Value row, std::string_view name, Value exists) {
   require_support(column.type);
   if (column.type.kind() == Kind::null) return null_cell(graph_, column.type);
-  if (!exists) exists = graph_.truth(true);
+  if (exists.empty()) exists = graph_.truth(true);
   const bool is_wide_row = column.lanes == 2;
   const Value elements = graph_.input(cl_type(column.element), column.elements, name);
   const auto element = [&](Value index) { return elements[index].only_if(exists).named(name); };

@@ -122,7 +122,7 @@ void Pipeline::keep_bit(Value words, std::size_t bits, Value size, Value slot, b
     const Value copy = graph().local_array(ty::u32, bytes / 4, "bitmap_copy");
     staged_ = {test_in(copy), graph().call(ty::nothing, "copy_bitmap", {words, size, copy}), bytes};
   }
-  keep(staged_.test && steps_.empty() ? staged_.test : test_in(words));
+  keep(!staged_.test.empty() && steps_.empty() ? staged_.test : test_in(words));
 }
 
 void Pipeline::mark(const RawView& marks, Value index, Value condition) {
@@ -163,7 +163,7 @@ void Pipeline::write_steps(Glue& glue, Value depth, bool sieved) const {
     glue.end();
   }
   glue.batch("EACH_BATCH");
-  if (list_) {
+  if (!list_.empty()) {
     glue.line("uint place[BATCH];");
     glue.line("EACH_ROW place[i] = row[i];");
     glue.line("EACH_ROW row[i] = $;", list_);
@@ -171,7 +171,7 @@ void Pipeline::write_steps(Glue& glue, Value depth, bool sieved) const {
   for (const Step& step : steps_) {
     const bool is_sieves = sieved && &step == &steps_.front();
     if (is_sieves) glue.block("if (!tile.is_whole)");
-    if (step.mark) {
+    if (!step.mark.empty()) {
       glue.line("EACH_ROW if ($) $ = 1;", step.test, step.mark);
     } else {
       glue.line("KEEP($);", step.test);
@@ -184,8 +184,8 @@ void Pipeline::run(const Sink& sink) const {
   schedule().note("kernel ", sink.name, description_);
   if (rows_ == 0) return;
   const Profile& profile = schedule().profile();
-  const bool sieved = !steps_.empty() && !steps_.front().mark && is_cheap(steps_.front().test) &&
-                      knob("K_SIEVE", 1) != 0;
+  const bool sieved = !steps_.empty() && steps_.front().mark.empty() &&
+                      is_cheap(steps_.front().test) && knob("K_SIEVE", 1) != 0;
   const std::size_t batch = batch_for(profile, graph(), sieved);
   const std::size_t local_bytes = staged_.bytes + sink.local_bytes;
   const Grid grid = grid_for(profile, rows_, group_size(), batch, local_bytes);
@@ -194,7 +194,7 @@ void Pipeline::run(const Sink& sink) const {
   glue.kernel(sink.name, group_size());
   glue.line("enum { BATCH = $ };", graph().constant(ty::i32, batch));
   glue.line("uint fault = 0;");
-  if (staged_.copying) glue.line("$;", staged_.copying);
+  if (!staged_.copying.empty()) glue.line("$;", staged_.copying);
   if (sink.before) sink.before(glue);
   if (local_bytes != 0) glue.line("group_barrier();  // local memory is ready");
   write_steps(glue, graph().number(static_cast<std::uint32_t>(grid.depth), "depth"), sieved);

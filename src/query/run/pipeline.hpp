@@ -38,7 +38,8 @@ class Pipeline {
   /// The same cells at the rows that `list` has, which have passed all tests. `place` counts them.
   Pipeline at_rows(const View<const RowId>& list) const;
   Value place() const noexcept {
-    return list_ ? place_ : row_ - graph().number(static_cast<std::uint32_t>(first_), "first");
+    return !list_.empty() ? place_
+                          : row_ - graph().number(static_cast<std::uint32_t>(first_), "first");
   }
 
   template <class... Parts>
