@@ -8,6 +8,7 @@
 #include <clrt/clrt.hpp>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -32,6 +33,18 @@ class Run {
   void report_once(double seconds);
   void report(const std::string& name, double value) { state_.counters[name] = value; }
 
+  /// Reports the median time and the rate of `work`, and returns its last result.
+  template <class Work>
+  auto time_rows(std::size_t rows, const Work& work) {
+    std::optional<decltype(work())> result;
+    const double seconds = report_median([&] {
+      result.reset();
+      return time([&] { result.emplace(work()); });
+    });
+    report("Grows/s", 1e-9 * static_cast<double>(rows) / seconds);
+    return std::move(result).value();
+  }
+
   clrt::Context context;
   clrt::Queue queue;
 
@@ -53,7 +66,12 @@ using Body = std::function<void(Run&)>;
 using Add = std::function<void(const std::string& name, benchmark::TimeUnit unit, Body body)>;
 
 void add_join_benchmarks(const Add& add);
-void add_query_benchmarks(const Add& add);
+void add_select_benchmarks(const Add& add);
+void add_gather_benchmarks(const Add& add);
+void add_group_by_benchmarks(const Add& add);
+void add_ssb_benchmarks(const Add& add);
+void add_tpch_benchmarks(const Add& add);
+void add_shipping_benchmarks(const Add& add);
 void add_host_join_benchmarks(const Add& add);
 void add_loop_benchmarks(const Add& add);
 void add_pipeline_benchmarks(const Add& add);

@@ -61,7 +61,12 @@ bool run_benchmarks(Options options) {
     benchmark::RegisterBenchmark(name.c_str(), guarded)->Iterations(1)->UseManualTime()->Unit(unit);
   };
   bench::add_join_benchmarks(add);
-  bench::add_query_benchmarks(add);
+  bench::add_select_benchmarks(add);
+  bench::add_gather_benchmarks(add);
+  bench::add_group_by_benchmarks(add);
+  bench::add_ssb_benchmarks(add);
+  bench::add_tpch_benchmarks(add);
+  bench::add_shipping_benchmarks(add);
   bench::add_host_join_benchmarks(add);
   bench::add_memory_benchmarks(add);
   bench::add_loop_benchmarks(add);
