@@ -150,12 +150,15 @@ Field Field::dictionary_coded() const {
     if (is_new) words.emplace_back(entry->first);
     codes[row] = entry->second;
   }
+  const detail::Dictionary sorted{words};
+  const std::vector<std::uint32_t> ranks = sorted.ranks_of(words);
+  for (std::int32_t& code : codes) code = static_cast<std::int32_t>(ranks[code]);
   detail::FieldData data = detail::field_data(std::move(codes));
   if (strings.host_validity.bits != nullptr) data.validity.resize(detail::divide_up(size(), 8));
   for (std::size_t row = 0; row < size() && !data.validity.empty(); ++row) {
     data.validity[row / 8] |= static_cast<std::uint8_t>((host.is_null(row) ? 0U : 1U) << row % 8);
   }
-  return Field{std::move(data), name_, {}}.with_dictionary(std::move(words));
+  return Field{std::move(data), name_, {}}.with_dictionary(sorted.words());
 }
 
 const Type& Field::type() const { return state_of(*this).type; }
