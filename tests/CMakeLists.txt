@@ -34,6 +34,7 @@ foreach(suite IN LISTS suites)
     set_tests_properties(${suite} PROPERTIES TIMEOUT 900)
   endif()
 endforeach()
+add_subdirectory(query/random)
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 add_custom_command(
