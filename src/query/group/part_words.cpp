@@ -85,7 +85,7 @@ PartWords::PartWords(Lowering& lowering, std::vector<Part> parts, bool may_be_em
 PartWords::Place PartWords::place_sum(const Cell& input) {
   const Exact value{input};
   const Value low = value.as_long();
-  if (value.bound() <= 0x1p31 || input.type == ColumnType::uint32)
+  if (value.bound() <= 1U << 31U || input.type == ColumnType::uint32)
     return {states_.accumulate(GroupStates::add, unless_null(input, low))};
   Place place{.word = states_.accumulate(GroupStates::add_exact, unless_null(input, low)),
               .has_excess = true};

@@ -1,16 +1,23 @@
 #include <algorithm>
-#include <cmath>
+#include <array>
 
 #include "query/lower/numbers.hpp"
 
 namespace clrt::detail {
 namespace {
 
-constexpr double long_limit = 0x1p63;
-constexpr double wide_limit = 0x1p127;
+using Bound = Exact::Bound;
 
-/// Bounds are rounded, and a decimal's is not reached, so they may pass a power of ten by this.
-constexpr double slack = 1 + 1e-12;
+constexpr Bound long_limit = Bound{1} << 63U;
+/// Bounds go no higher. A result that has this one may have overflowed.
+constexpr Bound wide_limit = Bound{1} << 127U;
+
+Bound sum_of(Bound one, Bound other) { return one + std::min(other, wide_limit - one); }
+
+Bound product_of(Bound one, Bound other) {
+  Bound product = 0;
+  return __builtin_mul_overflow(one, other, &product) ? wide_limit : std::min(product, wide_limit);
+}
 
 }  // namespace
 
@@ -20,12 +27,13 @@ Exact::Exact(Value value)
 
 Exact::Exact(const Cell& cell) : Exact(cell.value) {
   if (cell.type.kind() == Kind::decimal) {
-    bound_ = static_cast<double>(power_of_ten(cell.type.precision()));
+    bound_ = power_of_ten(cell.type.precision()) - 1;
     return;
   }
   const ColumnType number = cell.type.number();
   may_be_negative_ = is_signed_integer(number);
-  bound_ = std::ldexp(1.0, static_cast<int>(8 * element_size(number)) - (may_be_negative_ ? 1 : 0));
+  const Bound values = Bound{1} << 8 * element_size(number);
+  bound_ = may_be_negative_ ? values / 2 : values - 1;
   value_ = number == ColumnType::uint64
                ? graph().call(ty::wide, "wide", {value_, graph().constant(ty::i64, 0)})
                : value_.as(ty::i64);
@@ -39,7 +47,7 @@ Exact Exact::constant(Int128 value) const {
           : graph().call(ty::wide, "wide",
                          {graph().constant(ty::u64, low),
                           graph().constant(ty::i64, static_cast<std::uint64_t>(value >> 64U))});
-  return {held, std::abs(static_cast<double>(value)), value < 0, graph().truth(true)};
+  return {held, static_cast<Bound>(value < 0 ? -value : value), value < 0, graph().truth(true)};
 }
 
 Value Exact::as_wide() const {
@@ -55,14 +63,13 @@ Value Exact::as_double() const {
 }
 
 Exact Exact::operator+(const Exact& other) const {
-  const double bound = bound_ + other.bound_;
+  const Bound bound = sum_of(bound_, other.bound_);
   const bool negative = may_be_negative_ || other.may_be_negative_;
   Value fits = fits_ & other.fits_;
   if (bound < long_limit) return {as_long() + other.as_long(), bound, negative, fits};
   const std::array operands{as_wide(), other.as_wide()};
-  if (bound >= wide_limit) fits = fits & !graph().call(ty::boolean, "wide_add_overflows", operands);
-  return {graph().call(ty::wide, "wide_add", operands), std::min(bound, wide_limit), negative,
-          fits};
+  if (bound == wide_limit) fits = fits & !graph().call(ty::boolean, "wide_add_overflows", operands);
+  return {graph().call(ty::wide, "wide_add", operands), bound, negative, fits};
 }
 
 Exact Exact::operator-() const {
@@ -71,7 +78,7 @@ Exact Exact::operator-() const {
 }
 
 Exact Exact::operator*(const Exact& other) const {
-  const double bound = bound_ * other.bound_;
+  const Bound bound = product_of(bound_, other.bound_);
   const bool negative = may_be_negative_ || other.may_be_negative_;
   Value fits = fits_ & other.fits_;
   if (bound < long_limit) return {as_long() * other.as_long(), bound, negative, fits};
@@ -79,10 +86,9 @@ Exact Exact::operator*(const Exact& other) const {
     return {graph().call(ty::wide, "wide_product", {value_, other.value_}), bound, negative, fits};
   }
   const std::array operands{as_wide(), other.as_wide()};
-  if (bound >= wide_limit)
+  if (bound == wide_limit)
     fits = fits & !graph().call(ty::boolean, "wide_multiply_overflows", operands);
-  return {graph().call(ty::wide, "wide_multiply", operands), std::min(bound, wide_limit), negative,
-          fits};
+  return {graph().call(ty::wide, "wide_multiply", operands), bound, negative, fits};
 }
 
 Exact Exact::times(Int128 factor) const { return factor == 1 ? *this : *this* constant(factor); }
@@ -98,7 +104,7 @@ Exact Exact::divided(const Exact& divisor, std::string_view rounding) const {
 
 Exact Exact::over(Int128 divisor, std::string_view rounding) const {
   Exact quotient = divided(constant(divisor), rounding);
-  quotient.bound_ = bound_ / static_cast<double>(divisor) + 1;
+  quotient.bound_ = sum_of(bound_ / divisor, 1);
   return quotient;
 }
 
@@ -135,13 +141,12 @@ Value Exact::is_less(const Exact& other) const {
 Checked Exact::as(const Type& type) const {
   Int128 highest = power_of_ten(type.precision()) - 1;
   Int128 lowest = -highest;
-  bool is_sure = bound_ <= static_cast<double>(highest + 1) * slack;
   if (type.kind() != Kind::decimal) {
     const bool is_signed = is_signed_integer(type.number());
     highest = (Int128{1} << (8 * element_size(type.number()) - (is_signed ? 1 : 0))) - 1;
     lowest = is_signed ? -highest - 1 : 0;
-    is_sure = bound_ < static_cast<double>(highest) && (is_signed || !may_be_negative_);
   }
+  const bool is_sure = bound_ <= static_cast<Bound>(highest) && (lowest < 0 || !may_be_negative_);
   const Value value = detail::is_wide(type) ? as_wide() : as_long().as(held_as(type));
   if (is_sure) return {value, fits_};
   // An integer fits if it comes back as it was.

@@ -106,7 +106,7 @@ Checked calculate(Op op, const Cell& left, const Cell& right, const Type& result
   if (op == Op::multiply) return (Exact{left} * Exact{right}).as(result);
   if (op == Op::divide) {
     const Int128 factor = power_of_ten(result.scale() - left.type.scale() + right.type.scale());
-    const bool rounds = result.kind() == Kind::decimal;
+    const bool rounds = left.type.kind() == Kind::decimal || right.type.kind() == Kind::decimal;
     return Exact{left}
         .times(factor)
         .divided(Exact{right}, rounds ? "TO_NEAREST" : "TOWARDS_ZERO")

@@ -10,6 +10,8 @@ namespace clrt::detail {
 /// So most operations need no test for overflow, and those that do need one comparison.
 class Exact {
  public:
+  __extension__ using Bound = unsigned __int128;
+
   explicit Exact(const Cell& cell);
   /// Of a long or a Wide that may be any.
   explicit Exact(Value value);
@@ -37,17 +39,17 @@ class Exact {
   /// Whether 128 bits have been enough so far.
   Value fits() const noexcept { return fits_; }
   /// No value is larger than this, or below its negative.
-  double bound() const noexcept { return bound_; }
+  Bound bound() const noexcept { return bound_; }
   bool is_wide() const noexcept { return value_.type() == ty::wide; }
 
  private:
-  Exact(Value value, double bound, bool may_be_negative, Value fits)
+  Exact(Value value, Bound bound, bool may_be_negative, Value fits)
       : value_(value), bound_(bound), may_be_negative_(may_be_negative), fits_(fits) {}
   Exact constant(Int128 value) const;
   Graph& graph() const noexcept { return value_.graph(); }
 
   Value value_;
-  double bound_;
+  Bound bound_;
   bool may_be_negative_ = true;
   Value fits_;
 };

@@ -49,6 +49,7 @@ Result arithmetic_result(Op op, const Type& a, const Type& b) {
   if (!is_number(a) || !is_number(b)) return {};
   Result common = common_type(a, b);
   if (!common || common->kind() != Kind::decimal || !is_exact(a) || !is_exact(b)) return common;
+  if (op == Op::divide && a.kind() == Kind::integer && b.kind() == Kind::integer) return common;
   return decimal_result(op, as_decimal(a), as_decimal(b));
 }
 
