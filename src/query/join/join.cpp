@@ -37,6 +37,25 @@ std::size_t rows_at_a_time(Schedule& schedule, std::size_t columns) {
       (memory.budget_bytes - memory.used_bytes) / (8 * (64 + 16 * columns)), 256, 32 * mib);
 }
 
+/// A table with one row for each different key of `table`, whose other columns are null.
+std::shared_ptr<const JoinTable> without_repeats(Schedule& schedule, const JoinTable& table,
+                                                 const Schema& schema,
+                                                 const BuildRequest& request) {
+  std::vector<std::string> keys;
+  std::vector<query::Expr> columns;
+  for (std::size_t i = 0; i < schema.size(); ++i) {
+    const bool is_key = std::ranges::count(request.keys, i) != 0;
+    if (is_key) keys.push_back(schema[i].name);
+    columns.push_back((is_key ? query::col(schema[i].name) : query::null()).as(schema[i].name));
+  }
+  const Plan::Pointer plan = plan_of(
+      query_of({ScanStep{table.rows()}, schema}, "join").group_by(keys, {}).select(columns));
+  schedule.note("wait for a lookup table of the ", table.lookup().distinct_keys(),
+                " different keys");
+  Execution execution{schedule.queue(), *plan, nullptr};
+  return std::make_shared<const JoinTable>(execution, *plan, request);
+}
+
 class Joining {
  public:
   Joining(Execution& execution, const Plan& plan, const Consumer& consumer)
@@ -59,9 +78,14 @@ class Joining {
         .lists_unmatched = keeps_unmatched_build_rows(step_.kind),
         .only_existence = !has_build_rows(step_.kind) && plan_.expressions.empty()};
     const auto* scan = std::get_if<ScanStep>(&plan_.inputs[1]->step);
-    table_ = scan != nullptr && scan->built && scan->built->serves(request)
-                 ? scan->built
-                 : std::make_shared<const JoinTable>(execution_, *plan_.inputs[1], request);
+    if (scan != nullptr && scan->built && scan->built->serves(request)) {
+      table_ = scan->built;
+    } else {
+      table_ = std::make_shared<const JoinTable>(execution_, *plan_.inputs[1], request);
+      // Hashed keys are compared pair by pair, and repeats on both sides would multiply.
+      if (request.only_existence && !table_->has_single_matches(true))
+        table_ = without_repeats(schedule_, *table_, right_, request);
+    }
     if (request.lists_unmatched) right_marks_ = schedule_.zeros(table_->rows().rows, 1);
 
     const bool fuses = table_->has_single_matches(request.only_existence);

@@ -189,7 +189,9 @@ std::pair<Value, Value> JoinTable::find(Pipeline& pipeline, const Probe& probe) 
   const std::optional<KeyIndex>& index = state_of(*lookup_).index();
   if (!index) return {pipeline.row(), graph.truth(false)};
   for (const std::string_view file : TableInput::files) pipeline.lowering().include(file);
-  const Value entry = TableInput{graph, index->layout(), raw_of(index->table())}.find(probe.code);
+  Value entry = TableInput{graph, index->layout(), raw_of(index->table())}.find(probe.code);
+  // What is the same for all rows is computed before any test, but no_row must not be read.
+  if (!graph[entry.id()].varies) entry = entry.only_if(graph.variable(ty::boolean, "true"));
   return {entry, probe.may_match & (entry != entry.like(no_row))};
 }
 
