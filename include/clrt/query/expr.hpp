@@ -25,7 +25,7 @@ struct Syntax;
 namespace query {
 
 /// A number, a bool or a text converts to a literal. Whatever makes an expression throws
-/// InvalidArgument if it would nest more than 200 deep, or have more than 4000 terms.
+/// InvalidArgument if it would nest more than 256 deep, or have more than 4000 terms.
 class Expr {
  public:
   template <class Number, std::enable_if_t<std::is_arithmetic_v<Number>, int> = 0>
@@ -103,7 +103,7 @@ Expr operator<=(const Expr& left, const Expr& right);
 Expr operator>(const Expr& left, const Expr& right);
 Expr operator>=(const Expr& left, const Expr& right);
 
-/// In these, an operand that cannot change the result raises no error.
+/// In these, an operand raises no error where those before it have settled the result.
 Expr operator&&(const Expr& left, const Expr& right);
 Expr operator||(const Expr& left, const Expr& right);
 Expr operator!(const Expr& operand);

@@ -55,7 +55,7 @@ inline SortKey descending(std::string column, Nulls nulls = Nulls::last) {
 }
 
 /// Each step checks its names and types at once, and throws InvalidArgument if one is wrong, or if
-/// the plan would be more than 200 steps deep or have more than 20,000 steps and terms.
+/// the plan would be more than 256 steps deep or have more than 20,000 steps and terms.
 ///
 /// Joins, `group_by` and `distinct` promise no order of rows. The other steps keep it.
 class Query {

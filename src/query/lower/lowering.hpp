@@ -14,18 +14,18 @@ namespace clrt::detail {
 
 class Execution;
 
+/// What a string column or cell refers to.
+struct StringSource {
+  std::shared_ptr<const Dictionary> dictionary;
+  View<const char> text;
+};
+
 /// Where some strings can all be found: a dictionary, or a text that holds a copy of each of
 /// theirs.
 struct StringHome {
   std::shared_ptr<const Dictionary> dictionary;
   View<const char> text;
-  std::vector<std::pair<RawView, std::size_t>> copies;  ///< A text, and where it starts in `text`.
-};
-
-/// What a string column or cell refers to.
-struct StringSource {
-  std::shared_ptr<const Dictionary> dictionary;
-  View<const char> text;
+  std::vector<std::pair<StringSource, std::size_t>> copies;  ///< And where each starts in `text`.
 };
 
 class Lowering {

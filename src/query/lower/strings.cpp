@@ -15,6 +15,14 @@ const std::string* only_word(const Cell& cell) {
   return is_literal ? &cell.dictionary->words().front() : nullptr;
 }
 
+/// A dictionary is told by itself, since a run in another context may replace its text at any time.
+auto find_copy(const StringHome& home, const StringSource& source) {
+  return std::ranges::find_if(home.copies, [&](const auto& copy) {
+    return copy.first.dictionary == source.dictionary &&
+           (source.dictionary || same_elements(raw_of(copy.first.text), raw_of(source.text)));
+  });
+}
+
 }  // namespace
 
 Value Lowering::text_of(const View<const char>& text) {
@@ -112,18 +120,17 @@ StringHome Lowering::home_for(std::span<const StringSource> sources) {
   StringHome home;
   std::size_t size = 0;
   for (const StringSource& source : sources) {
+    if (find_copy(home, source) != home.copies.end()) continue;
     home.text =
         source.dictionary ? source.dictionary->text(schedule().queue_for_inputs()) : source.text;
-    const RawView& bytes = raw_of(home.text);
-    if (std::ranges::any_of(home.copies,
-                            [&](const auto& copy) { return same_elements(copy.first, bytes); }))
-      continue;
-    home.copies.emplace_back(bytes, std::exchange(size, size + bytes.size));
+    home.copies.emplace_back(StringSource{source.dictionary, home.text}, size);
+    size += home.text.size();
   }
   if (home.copies.size() == 1) return home;
   Queue& queue = schedule().queue();
   const RawView all = allocate(queue, size, 1);
-  for (const auto& [bytes, start] : home.copies) copy(queue, bytes, all.slice(start, bytes.size));
+  for (const auto& [source, start] : home.copies)
+    copy(queue, raw_of(source.text), all.slice(start, source.text.size()));
   home.text = View<const char>{all};
   return home;
 }
@@ -134,8 +141,7 @@ Cell Lowering::moved_to(const StringHome& home, const Cell& cell) {
     moved.value = graph_.constant(home.dictionary ? ty::u32 : ty::u64, 0);
   } else if (!home.dictionary) {
     const Cell span = as_span(cell);
-    const auto copy = std::ranges::find_if(
-        home.copies, [&](const auto& one) { return same_elements(one.first, raw_of(span.text)); });
+    const auto copy = find_copy(home, {cell.dictionary, cell.text});
     moved.value = home.copies.size() == 1
                       ? span.value
                       : span_of(home.text, graph_.call(ty::string, "string_moved",

@@ -46,12 +46,12 @@ std::int64_t listed_bits(const Syntax& literal, const Type& type) {
     const Int128 factor = detail::is_time(type)
                               ? detail::units_in_day(type) / detail::units_in_day(literal.type)
                               : detail::power_of_ten(type.scale() - literal.type.scale());
-    const Int128 value = literal.integer * factor;
-    if (type != ColumnType::uint64 && value != static_cast<std::int64_t>(value)) {
-      throw InvalidArgument(
-          "is_in", concat(text_of(literal), " does not fit the others' type, ", to_string(type)));
+    const Int128 units = literal.integer;
+    if (type != ColumnType::uint64 && (units > INT64_MAX / factor || units < INT64_MIN / factor)) {
+      throw InvalidArgument("is_in", concat(text_of(literal), " needs more than 64 bits as ",
+                                            to_string(type), "; use ||, or a semi join"));
     }
-    return static_cast<std::int64_t>(value);
+    return static_cast<std::int64_t>(units * factor);
   }
   const double real = literal.type.kind() == Type::Kind::floating
                           ? literal.real

@@ -1,9 +1,9 @@
 #include <algorithm>
+#include <set>
 
 #include "clrt/runtime/error.hpp"
 #include "query/plan/plan.hpp"
 #include "runtime/base/internals.hpp"
-#include "runtime/base/text.hpp"
 
 namespace clrt::query {
 
@@ -37,19 +37,17 @@ Plan group_plan(const Query& input, const std::vector<std::string>& keys,
 /// share one stream of all rows. One group-by of those streams counts and aggregates what is not
 /// null.
 Query with_distinct_counts(const Query& input, const std::vector<std::string>& keys,
-                           const std::vector<Aggregate>& aggregates, const Schema& result) {
-  std::string prefix = "argument ";
-  while (std::ranges::any_of(
-      result, [&](const NamedType& column) { return column.name.starts_with(prefix); }))
-    prefix += ' ';
-
+                           const std::vector<Aggregate>& aggregates) {
+  std::set<std::string> taken(keys.begin(), keys.end());
   std::vector<Expr> arguments;
   std::vector<Aggregate> outer;
   for (const Aggregate& aggregate : aggregates) {
     const Syntax& syntax = *syntax_of(aggregate);
-    const std::string name = concat(prefix, arguments.size());
-    arguments.push_back(
-        (syntax.operands.empty() ? Expr{true} : expression_of(syntax.operands.front())).as(name));
+    const Expr argument =
+        syntax.operands.empty() ? Expr{true} : expression_of(syntax.operands.front());
+    std::string name = to_string(argument);  // which an error shows
+    while (!taken.insert(name).second) name += ' ';
+    arguments.push_back(argument.as(name));
     const bool counts = syntax.op == Op::count_rows || syntax.op == Op::count_distinct;
     outer.push_back(Internals::wrap<Aggregate>(
                         finished({counts ? Op::count : syntax.op, {syntax_of(col(name))}}))
@@ -59,7 +57,8 @@ Query with_distinct_counts(const Query& input, const std::vector<std::string>& k
     std::vector<Expr> columns;
     for (const std::string& key : keys) columns.push_back(col(key));
     for (std::size_t i = 0; i < arguments.size(); ++i) {
-      columns.push_back(has_argument(i) ? arguments[i] : null().as(concat(prefix, i)));
+      columns.push_back(has_argument(i) ? arguments[i]
+                                        : null().as(name_of(*syntax_of(arguments[i]))));
     }
     return input.select(columns);
   };
@@ -81,7 +80,7 @@ Query Query::group_by(const std::vector<std::string>& keys,
                       const std::vector<Aggregate>& aggregates) const {
   Query grouped = query_of(group_plan(*this, keys, aggregates), "group_by");
   if (std::ranges::none_of(aggregates, counts_distinct)) return grouped;
-  return with_distinct_counts(*this, keys, aggregates, plan_of(grouped)->schema);
+  return with_distinct_counts(*this, keys, aggregates);
 }
 
 Query Query::aggregate(const std::vector<Aggregate>& aggregates) const {
