@@ -5,6 +5,7 @@
 #include "clrt/arrow/arrow_column.hpp"
 #include "clrt/arrow/arrow_join.hpp"
 #include "clrt/arrow/arrow_keys.hpp"
+#include "clrt/arrow/arrow_table.hpp"
 #include "clrt/columns/column.hpp"
 #include "clrt/flow/run_until.hpp"
 #include "clrt/flow/step_log.hpp"

@@ -1,6 +1,7 @@
 #include "arrow/export.hpp"
 
 #include <memory>
+#include <optional>
 
 #include "arrow/owned.hpp"
 #include "clrt/runtime/error.hpp"
@@ -18,9 +19,11 @@ struct ExportedParts {
   std::string format;
   std::string name;
   std::vector<HostBytes> buffers;
+  std::shared_ptr<const void> owner;
   std::vector<const void*> buffer_pointers;
   std::vector<ArrowOwned<Struct>> children;
   std::vector<Struct*> child_pointers;
+  std::optional<ArrowOwned<Struct>> dictionary;
 };
 
 template <class Struct>
@@ -39,13 +42,18 @@ ArrowOwned<Struct> exported(ArrowExport& data) {
   } else {
     parts->buffers = std::move(data.buffers);
     for (const HostBytes& buffer : parts->buffers) parts->buffer_pointers.push_back(buffer.data());
+    for (const void* buffer : data.shared_buffers) parts->buffer_pointers.push_back(buffer);
+    parts->owner = data.owner;
     result.length = static_cast<std::int64_t>(data.size);
     result.null_count = static_cast<std::int64_t>(data.nulls);
-    result.n_buffers = std::ssize(parts->buffers);
+    result.n_buffers = std::ssize(parts->buffer_pointers);
     result.buffers = parts->buffer_pointers.data();
   }
   result.n_children = std::ssize(parts->children);
   result.children = parts->child_pointers.data();
+  if (data.dictionary) {
+    result.dictionary = &parts->dictionary.emplace(exported<Struct>(*data.dictionary)).value;
+  }
   result.private_data = parts.release();
   result.release = [](Struct* self) {
     delete static_cast<ExportedParts<Struct>*>(self->private_data);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,10 @@ struct ArrowExport {
   std::size_t size = 0;
   std::size_t nulls = 0;
   std::vector<HostBytes> buffers;
+  std::vector<const void*> shared_buffers;  ///< These follow `buffers`, and `owner` keeps them.
+  std::shared_ptr<const void> owner;
   std::vector<ArrowExport> children;
+  std::unique_ptr<ArrowExport> dictionary;
 };
 
 /// Throws InvalidArgument if either is null.

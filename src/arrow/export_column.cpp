@@ -77,8 +77,7 @@ void restore_type(ArrowExport& data, const ArrowChunks& origin) {
   const ArrowType& type = origin.type;
   data.name = origin.name;
   if (type.storage.layout >= ArrowLayout::offsets) {
-    const bool text = type.format.ends_with('u') || type.format == "U";
-    if (!text) data.format = data.format == "u" ? "z" : "Z";
+    if (!type.holds_text()) data.format = data.format == "u" ? "z" : "Z";
     return;
   }
   data.format = type.format;

@@ -105,6 +105,7 @@ void parse_decimal(ArrowType& type, std::string_view parameters) {
     refuse_format(type.format);
   }
   type.name += concat(bits, '(', precision, ", ", scale, ')');
+  type.precision = precision;
   type.unit.exponent = -scale;
   type.storage = {ArrowLayout::signed_integers, static_cast<std::size_t>(bits / 8)};
   if (bits == 256) type.family = ArrowFamily::wide_decimal;

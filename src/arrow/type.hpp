@@ -1,4 +1,4 @@
-// What a join needs to know of an Arrow type.
+// What a join or a query needs to know of an Arrow type.
 #pragma once
 
 #include <cstddef>
@@ -66,8 +66,10 @@ struct ArrowType {
   std::optional<ArrowStorage> indices;
   /// The name and parameters of an extension type, of the column or of its dictionary.
   std::string extension;
+  int precision = 0;  ///< Of a decimal.
 
   bool holds_bytes() const noexcept { return storage.layout >= ArrowLayout::fixed_bytes; }
+  bool holds_text() const noexcept { return format == "u" || format == "U" || format == "vu"; }
   /// The type of `ArrowColumn::host`, give or take the width of offsets.
   ColumnType column_type() const noexcept;
 };
