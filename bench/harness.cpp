@@ -1,12 +1,13 @@
 #include "harness.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <stdexcept>
 
 namespace bench {
 
-Run::Run(const clrt::ContextOptions& options, std::size_t shrink, benchmark::State& state)
-    : context(options), queue(context), shrink_(shrink), state_(state) {}
+Run::Run(const Options& options, benchmark::State& state)
+    : context(options.context), queue(context), options_(options), state_(state) {}
 
 double Run::time(const std::function<void()>& work) {
   queue.finish();
@@ -24,6 +25,14 @@ double Run::report_median(const std::function<double()>& trial) {
 
 void Run::report_once(double seconds) {
   while (state_.KeepRunning()) state_.SetIterationTime(seconds);
+}
+
+void Run::save(const std::string& name, std::span<const std::byte> bytes) const {
+  if (options_.save_folder.empty()) return;
+  const std::filesystem::path path = options_.save_folder / name;
+  std::ofstream file{path, std::ios::binary};
+  file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+  if (!file.flush()) throw std::runtime_error("cannot write " + path.string());
 }
 
 double median(std::vector<double> values) {

@@ -7,9 +7,11 @@
 #include <chrono>
 #include <clrt/clrt.hpp>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <random>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,13 +19,22 @@ namespace bench {
 
 constexpr std::size_t mebi = std::size_t{1} << 20U;
 
+/// From the command line.
+struct Options {
+  clrt::ContextOptions context;
+  std::size_t shrink = 0;
+  std::filesystem::path save_folder;
+};
+
 /// What one benchmark works with. Each gets a context of its own, so its memory is its own too.
 class Run {
  public:
-  Run(const clrt::ContextOptions& options, std::size_t shrink, benchmark::State& state);
+  Run(const Options& options, benchmark::State& state);
 
   /// A size chosen for the H100, divided by `--shrink`.
-  std::size_t scaled(std::size_t size) const { return std::max<std::size_t>(size / shrink_, 1); }
+  std::size_t scaled(std::size_t size) const {
+    return std::max<std::size_t>(size / options_.shrink, 1);
+  }
   std::uint64_t seed() { return random_(); }
 
   /// The seconds that `work` takes, from an idle queue to an idle queue.
@@ -45,11 +56,14 @@ class Run {
     return std::move(result).value();
   }
 
+  /// Writes a file into the folder that `--save` names, if it names one.
+  void save(const std::string& name, std::span<const std::byte> bytes) const;
+
   clrt::Context context;
   clrt::Queue queue;
 
  private:
-  std::size_t shrink_;
+  Options options_;
   benchmark::State& state_;
   std::mt19937_64 random_{std::random_device{}()};
 };

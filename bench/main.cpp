@@ -7,16 +7,16 @@
 
 namespace {
 
-struct Options {
-  clrt::ContextOptions context;
-  std::size_t shrink = 0;
-};
+using bench::Options;
 
 void print_help() {
-  std::cout << "clrt-bench [--device SELECTOR] [--shrink N] [--trace FILE] [benchmark options]\n"
-               "  --device  gpu, cpu, an index or part of a name\n"
-               "  --shrink  divide all sizes by N; by default 1 on a GPU and 16 on a CPU\n"
-               "  --trace   write a trace of each benchmark, and print its summary\n\n";
+  std::cout
+      << "clrt-bench [--device SELECTOR] [--shrink N] [--trace FILE] [--save FOLDER]\n"
+         "           [benchmark options]\n"
+         "  --device  gpu, cpu, an index or part of a name\n"
+         "  --shrink  divide all sizes by N; by default 1 on a GPU and 16 on a CPU\n"
+         "  --trace   write a trace of each benchmark, and print its summary\n"
+         "  --save    write the columns and results of one ssb family, for another engine\n\n";
   benchmark::PrintDefaultHelp();
 }
 
@@ -30,6 +30,8 @@ std::optional<Options> parse(int argc, char** argv) {
       options.context.device = value;
     } else if (flag == "--trace" && !value.empty()) {
       options.context.trace_file = value;
+    } else if (flag == "--save" && !value.empty()) {
+      options.save_folder = value;
     } else if (flag != "--shrink" ||
                std::from_chars(value.begin(), value.end(), options.shrink).ptr != value.end() ||
                options.shrink == 0) {
@@ -50,7 +52,7 @@ bool run_benchmarks(Options options) {
   const auto add = [&](const std::string& name, benchmark::TimeUnit unit, const bench::Body& body) {
     const auto guarded = [&, body](benchmark::State& state) {
       try {
-        bench::Run run{options.context, options.shrink, state};
+        bench::Run run{options, state};
         body(run);
         if (!run.context.trace_file().empty()) std::cerr << run.context.trace_summary();
       } catch (const std::exception& error) {

@@ -44,10 +44,26 @@ Query plan(clrt::Queue& queue, const Star& star, const Columns& columns) {
                              : facts.group_by(star.groups, {total}).sort(star.order);
 }
 
+std::string as_csv(const Table& table) {
+  std::vector<std::string> lines(table.size());
+  for (const Field& field : table.fields()) {
+    const auto values = field.values<std::optional<std::string>>();
+    const char end = &field == &table.fields().back() ? '\n' : ',';
+    for (std::size_t row = 0; row < lines.size(); ++row)
+      lines[row] += values[row].value_or("") + end;
+  }
+  std::string text;
+  for (const std::string& line : lines) text += line;
+  return text;
+}
+
 Body measure(const Star& star, Keys keys, Timing timing) {
   return [=](Run& run) {
     const Columns& host = columns(run, keys);
-    check(star, host, time_query(run, plan(run.queue, star, host), timing));
+    const Table result = time_query(run, plan(run.queue, star, host), timing);
+    check(star, host, result);
+    const std::string csv = as_csv(result);
+    run.save(star.name + ".csv", std::as_bytes(std::span{csv}));
   };
 }
 

@@ -151,6 +151,8 @@ const Columns& columns(Run& run, Keys keys) {
     kept_for.reset();
     kept.clear();
     kept = draw(run, keys);
+    for (const auto& [name, values] : kept)
+      run.save(name + ".int32", std::as_bytes(std::span{values}));
     kept_for = keys;
   }
   return kept;

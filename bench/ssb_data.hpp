@@ -26,7 +26,7 @@ constexpr int brands_per_category = 40;
 
 using Columns = std::map<std::string, std::vector<int>>;
 
-/// Draws them, unless the last call was for the same `keys`.
+/// Draws and saves them, unless the last call was for the same `keys`.
 const Columns& columns(Run& run, Keys keys);
 
 }  // namespace bench::ssb
