@@ -15,5 +15,8 @@ endforeach()
 
 if(CLRT_BUILD_TESTS)
   set_tests_properties(example_key_counts PROPERTIES
-    PASS_REGULAR_EXPRESSION "key -1: 2\nkey 7: 3\nkey 42: 1")
+    PASS_REGULAR_EXPRESSION "-1 +2\n +7 +3\n +42 +1\n")
+  set_tests_properties(example_best_sellers PROPERTIES
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    PASS_REGULAR_EXPRESSION "27. +1 +219.00\n *Desk lamp +2 +98.00\n *Notebook, dotted +2 +41.40\n")
 endif()

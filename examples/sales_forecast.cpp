@@ -6,6 +6,7 @@
 #include <exception>
 #include <iostream>
 #include <map>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -36,43 +37,34 @@ constexpr const char* forecast_source = R"(
 using Sales = std::map<std::string, std::int64_t>;  // cents, by region
 
 struct Tables {
-  std::vector<std::int32_t> shop_ids, region_offsets{0};
-  std::string region_bytes;
-  std::vector<std::int32_t> order_shops, order_cents;
-  std::vector<std::uint8_t> order_has_shop;  // one bit an order; 0 is null
-
-  std::string region(std::size_t shop) const {
-    return {&region_bytes[region_offsets[shop]], &region_bytes[region_offsets[shop + 1]]};
-  }
+  std::vector<int> shop_ids;
+  std::vector<std::string> shop_regions;
+  std::vector<std::optional<int>> order_shops;
+  std::vector<int> order_cents;
 };
 
 Tables make_tables() {
   const std::vector<std::string> regions{"coast", "highlands", "islands", "lakes", "plains"};
   std::mt19937 random{42};
-  const auto below = [&](std::size_t limit) { return static_cast<std::int32_t>(random() % limit); };
+  const auto below = [&](std::size_t limit) { return static_cast<int>(random() % limit); };
   Tables tables;
   for (int shop = 0; shop < shop_count; ++shop) {
-    tables.shop_ids.push_back(1000 + shop);
-    tables.region_bytes += regions[below(regions.size())];
-    tables.region_offsets.push_back(static_cast<std::int32_t>(tables.region_bytes.size()));
+    tables.shop_ids.push_back(shop);
+    tables.shop_regions.push_back(regions[below(regions.size())]);
   }
-  tables.order_has_shop.resize((order_count + 7) / 8);
   for (int order = 0; order < order_count; ++order) {
-    tables.order_shops.push_back(1000 + below(shop_count + 50));  // some shops are unknown
+    std::optional<int>& shop = tables.order_shops.emplace_back();
+    if (below(20) != 0) shop = below(shop_count + 50);  // some shops are null, and some unknown
     tables.order_cents.push_back(below(10'000));
-    if (below(20) != 0) tables.order_has_shop[order / 8] |= std::uint8_t(1 << order % 8);
   }
   return tables;
 }
 
 Sales sales_on_host(const Tables& tables) {
-  std::map<std::int32_t, std::string> regions;
-  for (int i = 0; i < shop_count; ++i) regions[tables.shop_ids[i]] = tables.region(i);
   Sales sales;
   for (int order = 0; order < order_count; ++order) {
-    const bool has_shop = (tables.order_has_shop[order / 8] >> order % 8) & 1;
-    const auto shop = regions.find(tables.order_shops[order]);
-    if (has_shop && shop != regions.end()) sales[shop->second] += tables.order_cents[order];
+    const int shop = tables.order_shops[order].value_or(shop_count);
+    if (shop < shop_count) sales[tables.shop_regions[shop]] += tables.order_cents[order];
   }
   return sales;
 }
@@ -95,28 +87,21 @@ int main() try {
   const Tables tables = make_tables();
   clrt::Context context;
   clrt::Queue queue{context};
-  const auto upload = [&](const auto& host) { return clrt::upload(queue, host); };
 
   // An inner join drops the orders whose shop is null or unknown.
-  const clrt::Column shops{upload(tables.order_shops), {upload(tables.order_has_shop)}};
-  const clrt::Matches matches = clrt::join(queue, shops, upload(tables.shop_ids));
-  const clrt::Column regions{upload(tables.region_offsets), upload(tables.region_bytes)};
-  const clrt::GroupBy by_region{queue, clrt::gather(queue, regions, matches.build_rows)};
-  const auto cents = clrt::gather(queue, upload(tables.order_cents), matches.probe_rows);
-  const auto sums = by_region.sum(queue, cents).values<std::int64_t>();
-
-  // Groups come in no promised order, so name each after the shop of its first order.
-  const auto first_shops = clrt::gather(queue, matches.build_rows, by_region.first_rows(queue));
-  const auto shop_rows = clrt::download(queue, first_shops);
-  const auto group_sums = clrt::download(queue, sums);
-  Sales sales;
-  for (std::size_t i = 0; i < sums.size(); ++i) sales[tables.region(shop_rows[i])] = group_sums[i];
+  using namespace clrt::query;
+  const Table orders{{"shop", tables.order_shops}, {"cents", tables.order_cents}};
+  const Table shops{{"shop", tables.shop_ids}, {"region", tables.shop_regions}};
+  const Table by_region = from(orders)
+                              .join(from(shops), on("shop"))
+                              .group_by({"region"}, {sum(col("cents")).as("sales")})
+                              .run(queue);
 
   // The device decides when to stop; the host only hears each month's total.
   const clrt::Program program{context, forecast_source};
   const clrt::Kernel grow = program.kernel("grow");
   const clrt::Kernel check = program.kernel("check");
-  const auto growing = clrt::duplicate(queue, sums);
+  const auto growing = clrt::duplicate(queue, by_region["sales"].column().values<std::int64_t>());
   std::vector<std::int64_t> totals;
   clrt::StepLog<std::int64_t> log{queue, [&](auto, std::int64_t sum) { totals.push_back(sum); }};
   const clrt::LoopResult result = clrt::run_until(queue, /*max_steps=*/1200, [&](clrt::Step step) {
@@ -124,8 +109,11 @@ int main() try {
     check(queue, 1, step, growing, growing.size(), target_cents, log.record(step));
   });
 
-  for (const auto& [region, sum] : sales) std::cout << region << ": " << sum << " cents\n";
-  std::cout << "Sales pass the target after " << result.steps << " months.\n";
+  const auto regions = by_region["region"].values<std::string>();
+  const auto sums = by_region["sales"].values<std::int64_t>();
+  Sales sales;
+  for (std::size_t i = 0; i < regions.size(); ++i) sales[regions[i]] = sums[i];
+  std::cout << by_region << "Sales pass the target after " << result.steps << " months.\n";
   const Sales expected = sales_on_host(tables);
   const bool right = sales == expected && totals == forecast_on_host(expected) &&
                      result.stopped() && result.steps == totals.size();
