@@ -130,7 +130,7 @@ def time_duckdb(connection: Any, name: str, join_order: str, expected: list[str]
     times = []
     for _ in range(1 + RUNS):
         start = time.perf_counter()
-        result = connection.execute("EXECUTE star").to_arrow_table()
+        result = connection.sql("EXECUTE star").to_arrow_table()
         times.append((time.perf_counter() - start) * 1e3)
     rows = [
         ",".join("" if value is None else str(value) for value in row.values())
