@@ -73,9 +73,11 @@ endforeach()
 target_sources(release_0_1_cpp PRIVATE package/release_0_1_headers.cpp)
 
 # Each benchmark verifies its output, so at a small size the benchmarks are a test too.
-# Of a series of sizes, a few will do.
+# Of a series of sizes, or of queries that each compile, a few will do.
 if(CLRT_BUILD_BENCH)
+  set(sizes "sweep/../([1235]0{4,6}|(12|200|500)0{6})/|kind/.*half|batch/.*/1048576")
+  set(queries "ssb_(sparse|skewed)/q(1.[23]|2|3.[134]|4.[23])")
   add_test(NAME benchmarks COMMAND clrt-bench --shrink 2048
-    "--benchmark_filter=-^(sweep/../([1235]0{4,6}|(12|200|500)0{6})/|kind/.*half|batch/.*/1048576)")
+    "--benchmark_filter=-^(${sizes}|${queries})")
   set_tests_properties(benchmarks PROPERTIES TIMEOUT 900)
 endif()
