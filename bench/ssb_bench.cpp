@@ -35,10 +35,11 @@ Query plan(clrt::Queue& queue, const Star& star, const Columns& columns) {
     return rows;
   };
 
-  Query facts = table_of(star.measure.left, star.conditions);
+  Query facts = table_of(star.measure.left, {});
   for (const auto& [foreign_key, key, conditions] : star.dimensions) {
     facts = facts.join(table_of(key, conditions), on(foreign_key, key));
   }
+  for (const Condition& condition : star.conditions) facts = facts.filter(condition.expression);
   const Aggregate total = sum(star.measure.expression).as("total");
   return star.groups.empty() ? facts.aggregate({total})
                              : facts.group_by(star.groups, {total}).sort(star.order);

@@ -3,14 +3,14 @@
 #ifndef CLRT_AGGREGATE_ORDER_CL
 #define CLRT_AGGREGATE_ORDER_CL
 
-ulong float_rank(ulong bits, uint bytes) {
+static ulong float_rank(ulong bits, uint bytes) {
   const ulong sign = 1ul << (8 * bytes - 1);
   const ulong infinity = bytes == 4 ? 0x7f800000ul : 0x7ff0000000000000ul;
   bits = (bits & ~sign) > infinity ? sign - 1 : bits;
   return bits & sign ? ~bits & (sign - 1) : bits | sign;
 }
 
-ulong float_of_rank(ulong rank, uint bytes) {
+static ulong float_of_rank(ulong rank, uint bytes) {
   const ulong sign = 1ul << (8 * bytes - 1);
   return rank & sign ? rank & ~sign : (~rank & (sign - 1)) | sign;
 }

@@ -30,8 +30,8 @@ void add_square(Real sums[3], Real x) {
   sums[2] += large ? x * x : 0;
 }
 
-Real norm_of(const Real* all_sums, uint first) {
-  const Real* sums = all_sums + first;
+Real norm_of(const Real all_sums[], uint first) {
+  const Real sums[3] = {all_sums[first], all_sums[first + 1], all_sums[first + 2]};
   if (sums[0] == 0 && sums[2] == 0) return sqrt(sums[1]);
   return hypot(hypot(sqrt(sums[0]) * (1 / SMALL_SCALE), sqrt(sums[1])),
                sqrt(sums[2]) * (1 / LARGE_SCALE));

@@ -9,7 +9,7 @@ typedef struct {
   int day;
 } Day;
 
-Day day_of(long days) {
+static Day day_of(long days) {
   enum { IN_CYCLE = 146097, IN_CENTURY = 36524, IN_FOUR_YEARS = 1461, UNTIL_1970 = 719468 };
   days += UNTIL_1970;
   const long cycle = (days >= 0 ? days : days - (IN_CYCLE - 1)) / IN_CYCLE;
@@ -26,8 +26,8 @@ Day day_of(long days) {
   return day;
 }
 
-long year_in(Day day) { return day.year; }
-int month_in(Day day) { return day.month; }
-int day_in(Day day) { return day.day; }
+static long year_in(Day day) { return day.year; }
+static int month_in(Day day) { return day.month; }
+static int day_in(Day day) { return day.day; }
 
 #endif

@@ -34,7 +34,7 @@ INLINE bool claim_string(global ulong* word, ulong span, Text text) {
 }
 
 // Keeps the span of the highest string, or with a `sign` of -1 of the lowest.
-void keep_extreme_string(global ulong* word, ulong span, Text text, int sign) {
+static void keep_extreme_string(global ulong* word, ulong span, Text text, int sign) {
   for (ulong seen = PEEK(word);;) {
     if (seen != 0 && sign * compare_strings(string_of(text, span), string_of(text, seen)) <= 0)
       return;
@@ -45,7 +45,7 @@ void keep_extreme_string(global ulong* word, ulong span, Text text, int sign) {
 }
 
 // NVIDIA's mem_fence orders memory only for the work-group.
-void fence_for_device(void) {
+static void fence_for_device(void) {
 #if CLRT_PTX
   asm volatile("membar.gl;" ::: "memory");
 #else
@@ -55,7 +55,7 @@ void fence_for_device(void) {
 
 // Keeps the highest of unsigned 128-bit values, in three words: high, low and a lock. The lock's
 // holder leaves it within the turn of the loop that took it, so lanes in lockstep cannot deadlock.
-void keep_highest_wide(global ulong* high, uint slots, Wide value) {
+static void keep_highest_wide(global ulong* high, uint slots, Wide value) {
   global ulong* low = high + slots;
   global ulong* lock = low + slots;
   for (bool done = false; !done;) {
@@ -76,15 +76,15 @@ void keep_highest_wide(global ulong* high, uint slots, Wide value) {
 #ifdef cl_khr_fp64
 
 // A double and its rounding error, in the halves of a Wide.
-Wide precise(double value, double error) { return wide(as_ulong(value), as_long(error)); }
+static Wide precise(double value, double error) { return wide(as_ulong(value), as_long(error)); }
 
-Wide precise_square(double value) {
+static Wide precise_square(double value) {
   const double square = fma(value, value, 0.0);  // which no compiler fuses with a later sum
   return precise(square, fma(value, value, -square));
 }
 
 // The sum of squares and the square of the sum cancel, which is why they have twice the precision.
-double variance_of(long count, Wide sum, Wide squares) {
+static double variance_of(long count, Wide sum, Wide squares) {
   const double n = (double)count;
   const double mean = (as_double(sum.low) + as_double(sum.high)) / n;
   const double excess = fma(-mean, n, as_double(sum.low)) + as_double(sum.high);  // over mean * n

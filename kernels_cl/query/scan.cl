@@ -190,7 +190,7 @@ INLINE uint list_live_rows(Tile tile, const uchar* verdicts, uint* row, ushort* 
 #endif
 
 // The host reads the first fault of a run.
-void report_fault(global uint* status, uint fault) {
+static void report_fault(global uint* status, uint fault) {
   if (fault != 0) atomic_cmpxchg(status, 0, fault);
 }
 
@@ -201,7 +201,7 @@ INLINE bool check(bool ok, uint code, uint* fault) {
 }
 
 // Validity bits start as ones.
-void write_null(global uint* validity, uint row) {
+static void write_null(global uint* validity, uint row) {
   atomic_and(validity + row / 32, ~(1u << row % 32));
 }
 

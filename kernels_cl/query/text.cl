@@ -11,37 +11,39 @@ typedef struct {
   uint start_bits;  // of a span; the length has the rest
 } Text;
 
-Text text_of(global const char* bytes, ulong size) {
+static Text text_of(global const char* bytes, ulong size) {
   const Text text = {bytes, size, max(64 - (uint)clz(size), 32u)};
   return text;
 }
 
 // A span that a failed kernel has left unwritten still lies within the text.
-String string_of(Text text, ulong span) {
+static String string_of(Text text, ulong span) {
   const ulong start = span & ((1ul << text.start_bits) - 1);
   return string_between(start, start + (span << 1 >> 1 >> text.start_bits), text.bytes, text.size);
 }
 
-ulong start_in(Text text, String string) { return string.bytes - text.bytes; }
-ulong end_in(Text text, String string) { return start_in(text, string) + string.size; }
-bool has_span(Text text, String string) { return string.size >> (63 - text.start_bits) == 0; }
+static ulong start_in(Text text, String string) { return string.bytes - text.bytes; }
+static ulong end_in(Text text, String string) { return start_in(text, string) + string.size; }
+static bool has_span(Text text, String string) {
+  return string.size >> (63 - text.start_bits) == 0;
+}
 
-ulong span_of(Text text, String string) {
+static ulong span_of(Text text, String string) {
   return start_in(text, string) | string.size << text.start_bits;
 }
 
-String string_in(Text text, long start, long end) {
+static String string_in(Text text, long start, long end) {
   return string_between(start, end, text.bytes, text.size);
 }
 
 // The same string in the copy of its text that lies `shift` bytes into another.
-String string_moved(Text from, String string, Text to, ulong shift) {
+static String string_moved(Text from, String string, Text to, ulong shift) {
   const String moved = {to.bytes + shift + start_in(from, string), string.size};
   return moved;
 }
 
 // Negative, 0 or positive.
-int compare_strings(String one, String other) {
+static int compare_strings(String one, String other) {
   for (ulong i = 0; i < min(one.size, other.size); ++i) {
     const int difference = (uchar)one.bytes[i] - (uchar)other.bytes[i];
     if (difference != 0) return difference;
@@ -49,20 +51,20 @@ int compare_strings(String one, String other) {
   return (one.size > other.size) - (one.size < other.size);
 }
 
-bool has_part_at(String string, String part, ulong place) {
+static bool has_part_at(String string, String part, ulong place) {
   const String there = {string.bytes + place, part.size};
   return strings_equal(there, part);
 }
 
-bool string_starts_with(String string, String part) {
+static bool string_starts_with(String string, String part) {
   return part.size <= string.size && has_part_at(string, part, 0);
 }
 
-bool string_ends_with(String string, String part) {
+static bool string_ends_with(String string, String part) {
   return part.size <= string.size && has_part_at(string, part, string.size - part.size);
 }
 
-bool string_contains(String string, String part) {
+static bool string_contains(String string, String part) {
   if (part.size == 0) return true;
   for (ulong place = 0; place + part.size <= string.size; ++place) {
     if (string.bytes[place] == part.bytes[0] && has_part_at(string, part, place)) return true;
@@ -71,26 +73,26 @@ bool string_contains(String string, String part) {
 }
 
 // Where the character after the one at `place` starts, in UTF-8.
-ulong next_character(String string, ulong place) {
+static ulong next_character(String string, ulong place) {
   do {
     ++place;
   } while (place < string.size && (string.bytes[place] & 0xc0) == 0x80);
   return place;
 }
 
-ulong skip_characters(String string, ulong place, ulong count) {
+static ulong skip_characters(String string, ulong place, ulong count) {
   for (; count != 0 && place < string.size; --count) place = next_character(string, place);
   return place;
 }
 
-String substring_of(String string, ulong first, ulong count) {
+static String substring_of(String string, ulong first, ulong count) {
   const ulong start = skip_characters(string, 0, first);
   const String part = {string.bytes + start, skip_characters(string, start, count) - start};
   return part;
 }
 
 // After a mismatch only the latest % need take more, so this is at worst the product of the sizes.
-bool string_like(String string, String pattern) {
+static bool string_like(String string, String pattern) {
   ulong place = 0;
   ulong next = 0;
   ulong after_percent = 0;  // in the pattern; 0 before the first
@@ -116,7 +118,7 @@ bool string_like(String string, String pattern) {
 }
 
 // These two search a sorted list.
-bool is_listed(global const long* list, uint size, long value) {
+static bool is_listed(global const long* list, uint size, long value) {
   uint low = 0;
   for (uint count = size; count > 1; count -= count / 2) {
     if (list[low + count / 2] <= value) low += count / 2;
@@ -124,7 +126,7 @@ bool is_listed(global const long* list, uint size, long value) {
   return size != 0 && list[low] == value;
 }
 
-bool string_is_listed(global const ulong* spans, uint size, Text text, String string) {
+static bool string_is_listed(global const ulong* spans, uint size, Text text, String string) {
   uint low = 0;
   for (uint count = size; count > 1; count -= count / 2) {
     if (compare_strings(string_of(text, spans[low + count / 2]), string) <= 0) low += count / 2;

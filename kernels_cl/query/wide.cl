@@ -7,37 +7,37 @@ typedef struct {
   long high;
 } Wide;
 
-Wide wide(ulong low, long high) {
+static Wide wide(ulong low, long high) {
   const Wide value = {low, high};
   return value;
 }
 
-Wide wide_of(long value) { return wide(value, value >> 63); }
-ulong wide_low(Wide value) { return value.low; }
-long wide_high(Wide value) { return value.high; }
-bool wide_is_negative(Wide value) { return value.high < 0; }
-bool wide_equal(Wide a, Wide b) { return (a.low == b.low) & (a.high == b.high); }
-bool wide_less(Wide a, Wide b) { return a.high != b.high ? a.high < b.high : a.low < b.low; }
+static Wide wide_of(long value) { return wide(value, value >> 63); }
+static ulong wide_low(Wide value) { return value.low; }
+static long wide_high(Wide value) { return value.high; }
+static bool wide_is_negative(Wide value) { return value.high < 0; }
+static bool wide_equal(Wide a, Wide b) { return (a.low == b.low) & (a.high == b.high); }
+static bool wide_less(Wide a, Wide b) { return a.high != b.high ? a.high < b.high : a.low < b.low; }
 
-bool wide_below(Wide a, Wide b) {  // as unsigned
+static bool wide_below(Wide a, Wide b) {  // as unsigned
   return a.high != b.high ? (ulong)a.high < (ulong)b.high : a.low < b.low;
 }
 
-Wide wide_add(Wide a, Wide b) {
+static Wide wide_add(Wide a, Wide b) {
   const ulong low = a.low + b.low;
   return wide(low, (ulong)a.high + (ulong)b.high + (low < a.low));
 }
 
-Wide wide_negate(Wide a) { return wide(-a.low, ~(ulong)a.high + (a.low == 0)); }
-Wide wide_abs(Wide a) { return a.high < 0 ? wide_negate(a) : a; }
+static Wide wide_negate(Wide a) { return wide(-a.low, ~(ulong)a.high + (a.low == 0)); }
+static Wide wide_abs(Wide a) { return a.high < 0 ? wide_negate(a) : a; }
 
-bool wide_add_overflows(Wide a, Wide b) {
+static bool wide_add_overflows(Wide a, Wide b) {
   const long sum = wide_add(a, b).high;
   return ((a.high ^ sum) & (b.high ^ sum)) < 0;
 }
 
 // This is mul_hi, which PoCL makes of four multiplications.
-ulong high_of_product(ulong a, ulong b) {
+static ulong high_of_product(ulong a, ulong b) {
 #if defined(__x86_64__) || defined(__aarch64__)
   return (ulong)((unsigned __int128)a * b >> 64);
 #else
@@ -45,16 +45,16 @@ ulong high_of_product(ulong a, ulong b) {
 #endif
 }
 
-Wide wide_multiply(Wide a, Wide b) {
+static Wide wide_multiply(Wide a, Wide b) {
   return wide(a.low * b.low, high_of_product(a.low, b.low) + a.low * b.high + a.high * b.low);
 }
 
-Wide wide_product(long a, long b) {
+static Wide wide_product(long a, long b) {
   return wide((ulong)a * b, high_of_product(a, b) - (a >> 63 & b) - (b >> 63 & a));
 }
 
 // The lowest integer counts as an overflow. No decimal reaches it.
-bool wide_multiply_overflows(Wide a, Wide b) {
+static bool wide_multiply_overflows(Wide a, Wide b) {
   a = wide_abs(a);
   b = wide_abs(b);
   const ulong high = a.high | b.high;
@@ -64,7 +64,7 @@ bool wide_multiply_overflows(Wide a, Wide b) {
 }
 
 // Of magnitudes. A division by 0 gives 0.
-Wide wide_long_division(Wide a, Wide b, Wide* remainder) {
+static Wide wide_long_division(Wide a, Wide b, Wide* remainder) {
   if ((a.high | b.high) == 0) {
     const ulong quotient = b.low != 0 ? a.low / b.low : 0;
     *remainder = wide(a.low - quotient * b.low, 0);
@@ -86,7 +86,7 @@ Wide wide_long_division(Wide a, Wide b, Wide* remainder) {
 
 enum { TOWARDS_ZERO, TO_NEAREST, DOWNWARDS };
 
-Wide wide_divide(Wide a, Wide b, uint rounding) {
+static Wide wide_divide(Wide a, Wide b, uint rounding) {
   const bool negative = (a.high ^ b.high) < 0;
   Wide rest;
   const Wide quotient = wide_long_division(wide_abs(a), wide_abs(b), &rest);
@@ -97,14 +97,14 @@ Wide wide_divide(Wide a, Wide b, uint rounding) {
   return negative ? wide_negate(magnitude) : magnitude;
 }
 
-Wide wide_remainder(Wide a, Wide b) {
+static Wide wide_remainder(Wide a, Wide b) {
   Wide rest;
   wide_long_division(wide_abs(a), wide_abs(b), &rest);
   return a.high < 0 ? wide_negate(rest) : rest;
 }
 
 // The same for those that a long holds with room to spare.
-long long_divide(long a, long b, uint rounding) {
+static long long_divide(long a, long b, uint rounding) {
   if (b == 0) return 0;
   const long quotient = a / b;
   const ulong rest = abs(a - quotient * b);
@@ -114,18 +114,18 @@ long long_divide(long a, long b, uint rounding) {
   return quotient + (negative ? -(long)away : away);
 }
 
-long long_remainder(long a, long b) { return b != 0 ? a % b : 0; }
+static long long_remainder(long a, long b) { return b != 0 ? a % b : 0; }
 
 #ifdef cl_khr_fp64
 
-double wide_to_double(Wide a) {
+static double wide_to_double(Wide a) {
   const Wide magnitude = wide_abs(a);
   const double value = (double)(ulong)magnitude.high * 0x1p64 + (double)magnitude.low;
   return a.high < 0 ? -value : value;
 }
 
 // Of a whole number. One that is too large, or NaN, gives 0.
-Wide wide_of_double(double value) {
+static Wide wide_of_double(double value) {
   const double magnitude = fabs(value) < 0x1p127 ? fabs(value) : 0;
   const double high = floor(magnitude * 0x1p-64);
   const Wide result = wide((ulong)(magnitude - high * 0x1p64), (long)high);

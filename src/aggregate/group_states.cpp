@@ -88,8 +88,9 @@ void GroupStates::write_start(Glue& glue, Value table, Value slots) {
 
 void GroupStates::write_updates(Glue& glue, Value slot) const {
   if (accumulators_.empty()) return;
-  // All reads come before the first update, so that they are in flight together.
-  for (const Accumulator& accumulator : accumulators_) glue.prepare(accumulator.value);
+  std::vector values{slot};
+  for (const Accumulator& accumulator : accumulators_) values.push_back(accumulator.value);
+  glue.prepare(values);
   const Value place =
       slot.graph()
           .call(ty::u32, "place_of", {states_, slot, slot.graph().variable(ty::u32, "item()")})

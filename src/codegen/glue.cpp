@@ -31,7 +31,7 @@ void Glue::define(std::string_view head, Value result) {
   end();
 }
 
-void Glue::add(Line::Kind kind, std::string_view text, std::initializer_list<Value> values) {
+void Glue::add(Line::Kind kind, std::string_view text, std::span<const Value> values) {
   lines_.push_back({kind, text, static_cast<std::uint32_t>(values_.size()),
                     static_cast<std::uint32_t>(values.size())});
   for (const Value& value : values) values_.push_back(value.id());

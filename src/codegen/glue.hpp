@@ -55,8 +55,9 @@ class Glue {
   void line(std::string_view text, const Values&... values) {
     add(Line::statement, text, {values...});
   }
-  /// Computes what a value needs now, and not before the first line that uses it.
-  void prepare(Value value) { add(Line::statement, {}, {value}); }
+  /// Computes these now and together, so that their reads are in flight at once.
+  void prepare(std::span<const Value> values) { add(Line::statement, {}, values); }
+  void prepare(Value value) { prepare({&value, 1}); }
   /// A whole function that returns `result`.
   void define(std::string_view head, Value result);
 
@@ -79,7 +80,10 @@ class Glue {
   const std::vector<std::uint32_t>& used_nodes() const;
 
  private:
-  void add(Line::Kind kind, std::string_view text, std::initializer_list<Value> values);
+  void add(Line::Kind kind, std::string_view text, std::span<const Value> values);
+  void add(Line::Kind kind, std::string_view text, std::initializer_list<Value> values) {
+    add(kind, text, std::span{values.begin(), values.size()});
+  }
 
   Graph* graph_;
   std::vector<Line> lines_;

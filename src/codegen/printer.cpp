@@ -58,7 +58,7 @@ class Printer {
       } else if (line->kind == Line::end) {
         close_scope();
       } else {
-        for (const std::uint32_t id : glue_.values(*line)) compute(id);
+        compute(glue_.values(*line));
         if (line->text.empty()) continue;
         write(line->kind == Line::statement ? fill_in(*line) : fill_in(*line) + " {");
         if (line->kind != Line::statement) open_scope(line->kind == Line::batch);
@@ -74,6 +74,7 @@ class Printer {
     bool has_variable = false;
     bool ready = false;  // whether that variable, or those of the operands, are in scope
     bool is_array = false;
+    unsigned reads_deep = 0;
   };
 
   struct Scope {
@@ -140,7 +141,7 @@ class Printer {
       } else if (in_kernel_ && (node.form == Node::input || node.form == Node::output)) {
         write(concat(name(id), " += ", name(id), "_offset;"));
       }
-      compute(id);
+      compute({&id, 1});
     }
   }
 
@@ -179,19 +180,32 @@ class Printer {
     write("}");
   }
 
-  /// Writes the variables that a node needs. It does not recurse, since a graph may be deep.
-  void compute(std::uint32_t root) {
+  /// Writes the variables that the nodes need. A read stalls its first user, not itself, so every
+  /// read comes as early as it can. This does not recurse, since a graph may be deep.
+  void compute(std::span<const std::uint32_t> roots) {
     std::vector<std::uint32_t>& ready = scopes_.back().made_ready;
     const std::size_t first = ready.size();
     const auto visit = [&](std::uint32_t id) {
       if (!std::exchange(states_[id].ready, true)) ready.push_back(id);
     };
-    visit(root);
+    std::ranges::for_each(roots, visit);
     for (std::size_t i = first; i < ready.size(); ++i) {
       for (const std::uint32_t operand : graph_.operands(graph_[ready[i]])) visit(operand);
     }
-    std::sort(ready.begin() + static_cast<std::ptrdiff_t>(first), ready.end());
-    for (const std::uint32_t id : std::span{ready}.subspan(first)) {
+    const std::span added = std::span{ready}.subspan(first);
+    std::ranges::sort(added);
+    for (const std::uint32_t id : added) {
+      unsigned& deep = states_[id].reads_deep = 0;
+      for (const std::uint32_t operand : graph_.operands(graph_[id])) {
+        if (std::ranges::binary_search(added, operand))
+          deep = std::max(deep, states_[operand].reads_deep);
+      }
+      deep += graph_[id].form == Node::element ? 1 : 0;
+    }
+    std::ranges::stable_sort(added, {}, [&](std::uint32_t id) {
+      return std::pair{states_[id].reads_deep, graph_[id].form != Node::element};
+    });
+    for (const std::uint32_t id : added) {
       if (states_[id].has_variable) write_variable(id);
     }
   }

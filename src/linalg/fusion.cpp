@@ -62,7 +62,7 @@ Fusion::Fusion(Queue& queue, std::string_view operation, const RawView* result,
 }
 
 void Fusion::write_statements() {
-  glue_.function("bool run_statements(Inputs in, const Real* sums)");
+  glue_.function("bool run_statements(Inputs in, const Real sums[])");
   Value stops = graph_.truth(false);
   for (const Statement& statement : statements_) {
     const std::span terms{Postfix::terms(statement)};
@@ -82,7 +82,7 @@ void Fusion::write_statements() {
 }
 
 void Fusion::write_accumulate() {
-  glue_.function("void accumulate(Inputs in, ulong i, Real result, Real* sums)");
+  glue_.function("void accumulate(Inputs in, ulong i, Real result, Real sums[])");
   for (const auto& [sums, first, second] : reductions_) {
     if (!second.empty()) {
       glue_.line("$ += $ * $;", sums, first, second);

@@ -6,13 +6,13 @@
 #include "clrt/join/table/hash.cl"
 
 // Unlike the table's hash, this mixes into the low bits too, so it can be chained.
-ulong stir(ulong value) {
+static ulong stir(ulong value) {
   value = clrt_hash64(value);
   return value ^ value >> 32;
 }
 
 // Up to eight bytes from `first`, padded with zeros.
-ulong word_at(String string, ulong first) {
+static ulong word_at(String string, ulong first) {
   global const uchar* bytes = (global const uchar*)string.bytes + first;
   if (first + 8 <= string.size) return as_ulong(vload8(0, bytes));
   ulong word = 0;
@@ -20,20 +20,20 @@ ulong word_at(String string, ulong first) {
   return word;
 }
 
-ulong string_digest(String string, ulong seed) {
+static ulong string_digest(String string, ulong seed) {
   ulong digest = stir(string.size ^ seed);
   for (ulong i = 0; i < string.size; i += 8) digest = stir(digest ^ word_at(string, i));
   return digest;
 }
 
-bool strings_equal(String one, String other) {
+static bool strings_equal(String one, String other) {
   bool equal = one.size == other.size;
   for (ulong i = 0; equal && i < one.size; i += 8) equal = word_at(one, i) == word_at(other, i);
   return equal;
 }
 
 // Gives both zeros one pattern of bits, and all NaNs another, without any floating-point unit.
-ulong canonical_float(ulong bits, uint bytes) {
+static ulong canonical_float(ulong bits, uint bytes) {
   const ulong infinity = bytes == 4 ? 0x7f800000ul : 0x7ff0000000000000ul;
   const ulong magnitude = bits & ~(1ul << (8 * bytes - 1));
   return magnitude == 0 ? 0 : magnitude > infinity ? infinity + 1 : bits;

@@ -19,7 +19,7 @@ INLINE void bitmap_insert(global uint* words, uint slot) {
 }
 
 // Random reads of local memory are several times as fast as those of the first-level cache.
-void copy_bitmap(global const uint* words, uint size, local uint* copy) {
+static void copy_bitmap(global const uint* words, uint size, local uint* copy) {
 #pragma unroll 8
   for (uint i = item(); i <= size / 32; i += get_local_size(0)) copy[i] = words[i];
 }

@@ -26,7 +26,11 @@ class Writer {
   std::size_t size() const noexcept { return columns_.size(); }
 
   void write(Glue& glue, Value place, std::size_t first, std::size_t count) const {
-    for (const auto& [cell, column] : std::span{columns_}.subspan(first, count)) {
+    const std::span columns = std::span{columns_}.subspan(first, count);
+    std::vector<Value> values;
+    for (const auto& column : columns) values.push_back(pipeline_.cells[column.first].value);
+    glue.prepare(values);
+    for (const auto& [cell, column] : columns) {
       pipeline_.lowering().store(glue, pipeline_.cells[cell], column, place, "result");
     }
   }
