@@ -99,6 +99,7 @@ TEST_F(ArrowTableTest, EveryTypeComesInAndGoesOut) {
 TEST_F(ArrowTableTest, AQueryReadsEveryType) {
   std::vector<query::Field> fields;
   const std::vector<TypeCase> cases = type_cases();
+  fields.reserve(cases.size());
   for (const TypeCase& each : cases) {
     fields.push_back(
         import_field(producer.column(each.sample)).renamed(std::to_string(fields.size())));
