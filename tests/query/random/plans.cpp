@@ -147,7 +147,8 @@ class Planner {
     std::vector<Term> terms = some_of(from, 3);
     while (terms.size() < 7) {
       const Family family = dice_.one_in(4) ? Family::boolean : dice_.one_of(atoms).family();
-      terms.push_back(draw_term(dice_, from.query, atoms, family, static_cast<int>(dice_.below(4))));
+      terms.push_back(
+          draw_term(dice_, from.query, atoms, family, static_cast<int>(dice_.below(4))));
     }
     terms.push_back(draw_rounded_term(dice_, from.query, atoms));
     return select(from, terms);
@@ -190,10 +191,10 @@ class Planner {
     for (std::size_t i = 0; i < key_count; ++i) {
       keys.left.push_back(left.columns[i].sql);
       keys.right.push_back(right.columns[i].sql);
-      on += " AND " + sql_comparison(left.columns[i],
-                                     keys.nulls_equal ? "IS NOT DISTINCT FROM" : "=",
-                                     right.columns[i])
-                          .value_or("");
+      on +=
+          " AND " + sql_comparison(left.columns[i], keys.nulls_equal ? "IS NOT DISTINCT FROM" : "=",
+                                   right.columns[i])
+                        .value_or("");
     }
     if (dice_.one_in(5)) right.query = right.query.build(queue_, keys);
 
@@ -223,7 +224,8 @@ class Planner {
                            std::size_t right_times) {
     Rows rows{left.query.cross_join(right.query), {}, left.columns, left.most * right.most, false};
     for (Term& column : rows.columns) column.repeats *= left_times;
-    for (const Term& column : right.columns) rows.columns.emplace_back(column).repeats *= right_times;
+    for (const Term& column : right.columns)
+      rows.columns.emplace_back(column).repeats *= right_times;
     return rows;
   }
 
@@ -239,8 +241,8 @@ class Planner {
 
   /// The term has the aggregate's SQL.
   std::pair<Aggregate, Term> draw_aggregate(const Rows& from, const std::vector<Term>& atoms) {
-    const Term value = draw_term(dice_, from.query, atoms, dice_.one_of(atoms).family(),
-                                 dice_.one_in(4) ? 1 : 0);
+    const Term value =
+        draw_term(dice_, from.query, atoms, dice_.one_of(atoms).family(), dice_.one_in(4) ? 1 : 0);
     const auto rows = static_cast<double>(from.most);
     std::vector<std::pair<Aggregate, Term>> choices;
     const auto add = [&](const Aggregate& aggregate, const std::string& sql, double bound,
@@ -257,7 +259,8 @@ class Planner {
     if (value.family() == Family::real || value.family() == Family::exact) {
       if (holds(Type::decimal(38, value.type.scale()), value.bound * rows) ||
           value.family() == Family::real) {
-        add(sum(value.expr), "sum" + argument, value.bound * rows + 1, value.family() == Family::real);
+        add(sum(value.expr), "sum" + argument, value.bound * rows + 1,
+            value.family() == Family::real);
         add(mean(value.expr), "avg" + argument, 0, true);
       }
       if (value.bound < 1e9) add(variance(value.expr), "var_samp" + argument, 0, true);
@@ -292,8 +295,8 @@ class Planner {
     for (std::size_t count = 1 + dice_.below(5); count != 0; --count)
       std::apply(add, draw_aggregate(from, atoms));
     rows.query = from.query.group_by(keys, aggregates);
-    return stated(rows, joined(sql, "0 AS place FROM ", from.name,
-                               keys.empty() ? "" : " GROUP BY ", key_names));
+    return stated(rows, joined(sql, "0 AS place FROM ", from.name, keys.empty() ? "" : " GROUP BY ",
+                               key_names));
   }
 
   Rows distinct(const Rows& from) {
@@ -306,7 +309,8 @@ class Planner {
     const Rows other = other_side();
     if (first.most + other.most > most_rows_) return filter(first);
     const Rows top = select(first, some_of(first, 7));
-    Rows rows{top.query, {}, top.columns, top.most + other.most, top.is_ordered && other.is_ordered};
+    Rows rows{
+        top.query, {}, top.columns, top.most + other.most, top.is_ordered && other.is_ordered};
     std::vector<Term> terms;
     std::vector<std::string> names;
     for (Term& column : rows.columns) {
@@ -339,7 +343,8 @@ class Planner {
       const bool descends = dice_.one_in(2);
       const bool nulls_lead = dice_.one_in(2);
       keys.emplace_back(key.sql, descends, nulls_lead ? query::Nulls::first : query::Nulls::last);
-      order += joined(key.sql, descends ? " DESC" : "", " NULLS ", nulls_lead ? "FIRST" : "LAST", ", ");
+      order +=
+          joined(key.sql, descends ? " DESC" : "", " NULLS ", nulls_lead ? "FIRST" : "LAST", ", ");
     }
     return stated({from.query.sort(keys), {}, from.columns, from.most, true},
                   joined(names_of(from.columns), ", row_number() OVER (ORDER BY ", order,

@@ -55,7 +55,7 @@ Field integers(Dice& dice, const Numbers& numbers) {
 template <class T>
 Field reals(Dice& dice, const Numbers& numbers) {
   using Limits = std::numeric_limits<T>;
-  const std::vector<T> odd{Limits::quiet_NaN(), -T{0}, Limits::infinity(),
+  const std::vector<T> odd{Limits::quiet_NaN(),  -T{0}, Limits::infinity(),
                            -Limits::quiet_NaN(), T{0},  -Limits::infinity()};
   const bool has_odd = dice.one_in(3);
   const T unit = dice.one_in(2) ? 1 : 0.125;
@@ -134,14 +134,26 @@ std::string word_for(std::size_t number) {
 }
 
 DrawnTable draw_table(Dice& dice, const std::string& prefix, std::size_t rows) {
-  const std::vector<Field (*)(Dice&, const Numbers&)> makers{
-      integers<std::int32_t>, integers<std::int64_t>,  integers<std::uint32_t>,
-      integers<std::uint64_t>, integers<std::int8_t>,  integers<std::uint8_t>,
-      integers<std::int16_t>, integers<std::uint16_t>, reals<float>,
-      reals<double>,          decimals,                decimals,
-      decimals,               times,                   times,
-      strings,                strings,                 strings,
-      strings,                booleans};
+  const std::vector<Field (*)(Dice&, const Numbers&)> makers{integers<std::int32_t>,
+                                                             integers<std::int64_t>,
+                                                             integers<std::uint32_t>,
+                                                             integers<std::uint64_t>,
+                                                             integers<std::int8_t>,
+                                                             integers<std::uint8_t>,
+                                                             integers<std::int16_t>,
+                                                             integers<std::uint16_t>,
+                                                             reals<float>,
+                                                             reals<double>,
+                                                             decimals,
+                                                             decimals,
+                                                             decimals,
+                                                             times,
+                                                             times,
+                                                             strings,
+                                                             strings,
+                                                             strings,
+                                                             strings,
+                                                             booleans};
   // A slice has its validity start within a byte, and its strings within their text.
   const std::size_t skipped = dice.one_in(3) ? dice.below(20) : 0;
   std::vector<Field> fields;

@@ -162,8 +162,8 @@ class Terms {
                                           Type::decimal(12, 1), Type::decimal(38, 3)});
     // DuckDB rounds a float's halves to even, unless it is asked to round.
     const std::string rounded = joined("round(", a.sql, "::DOUBLE, ", type.scale(), ')');
-    std::vector choices{make(a.expr.cast(type), family == Family::real ? rounded : a.sql,
-                             a.bound + 1)};
+    std::vector choices{
+        make(a.expr.cast(type), family == Family::real ? rounded : a.sql, a.bound + 1)};
     if (family == Family::exact) {
       const std::string wide = as_wide(a, a.type.scale());
       choices.push_back(make(abs(a.expr), joined("abs(", wide, ')'), a.bound));
