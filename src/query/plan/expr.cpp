@@ -9,7 +9,6 @@
 #include "query/plan/syntax.hpp"
 #include "runtime/base/internals.hpp"
 #include "runtime/base/text.hpp"
-#include "runtime/program/source.hpp"
 
 namespace clrt::query {
 
@@ -219,28 +218,6 @@ Expr coalesce(const std::vector<Expr>& candidates) { return make({Op::coalesce},
 Expr year(const Expr& time) { return make({Op::year}, {time}); }
 Expr month(const Expr& time) { return make({Op::month}, {time}); }
 Expr day(const Expr& time) { return make({Op::day}, {time}); }
-
-Expr call(std::string_view source, std::string_view name, const Type& result,
-          const std::vector<Expr>& arguments) {
-  constexpr std::string_view operation = "call a function";
-  if (!detail::is_identifier(name))
-    throw InvalidArgument(operation, concat("'", name, "' is not an identifier"));
-  if (result.kind() == Type::Kind::null || result.kind() == Type::Kind::string ||
-      detail::is_wide(result)) {
-    throw InvalidArgument(operation, concat(name, " cannot return ", to_string(result)));
-  }
-  detail::check_includes(source, operation);
-  // The function gets a name that neither the library nor another function has.
-  std::string symbol = concat(name, '_', std::hex, std::hash<std::string_view>{}(source));
-  std::string text = concat("#include \"clrt/columns/string.cl\"\n#define ", name, ' ', symbol,
-                            "\n#line 1 \"", name, "\"\n", source, "\n#undef ", name);
-  return make({.op = Op::call,
-               .name = std::string{name},
-               .type = result,
-               .source = std::move(text),
-               .symbol = std::move(symbol)},
-              arguments);
-}
 
 Aggregate count() { return aggregate_of(Op::count_rows, {}); }
 Aggregate count(const Expr& value) { return aggregate_of(Op::count, {value}); }
