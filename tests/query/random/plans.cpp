@@ -43,9 +43,9 @@ class Planner {
       : dice_(dice), queue_(queue), is_tight_(is_tight), most_rows_(is_tight ? 15'000 : 100'000) {}
 
   DrawnPlan draw() {
-    const std::vector<std::size_t> sizes{0, 1, 33, 700, 2049, 5000, 9000, 9000, 20'000, 40'000};
+    const std::vector<std::size_t> sizes{33, 700, 2049, 5000, 9000, 20'000, 40'000};
     const Rows rows =
-        steps(scan(is_tight_ ? 12'000 : dice_.one_of(sizes)), 2 + static_cast<int>(dice_.below(3)));
+        steps(scan(is_tight_ ? 12'000 : size_from(sizes)), 2 + static_cast<int>(dice_.below(3)));
     statements_.push_back(
         joined("SELECT ", names_of(rows.columns), " FROM ", rows.name, " ORDER BY place"));
     return {tables_, statements_, rows.query, rows.is_ordered};
@@ -53,6 +53,11 @@ class Planner {
 
  private:
   std::string fresh_name(char kind) { return joined(kind, ++names_); }
+
+  /// No rows are rare, as they leave the later steps nothing to get wrong.
+  std::size_t size_from(const std::vector<std::size_t>& usual) {
+    return dice_.one_in(12) ? dice_.below(2) : dice_.one_of(usual);
+  }
 
   /// Has DuckDB make the rows.
   Rows stated(Rows rows, const std::string& select) {
@@ -80,8 +85,7 @@ class Planner {
   /// A small table after a step or none, or else rows that the plan uses already.
   Rows other_side() {
     if (dice_.one_in(5)) return dice_.one_of(earlier_);
-    const auto size = dice_.one_of<std::size_t>({0, 1, 5, 5, 60, 60, 60, 400, 400, 3000, 3000});
-    return steps(scan(size), static_cast<int>(dice_.below(2)));
+    return steps(scan(size_from({5, 60, 60, 400, 3000})), static_cast<int>(dice_.below(2)));
   }
 
   Rows steps(Rows rows, int count) {
@@ -137,9 +141,14 @@ class Planner {
   Rows filter(const Rows& from) {
     const Term test = draw_term(dice_, from.query, atoms_of(from), Family::boolean,
                                 1 + static_cast<int>(dice_.below(2)));
+    // Many a random test passes no row, so most filters have a second chance.
+    const Term other = draw_term(dice_, from.query, unrounded(from.columns), Family::boolean, 1);
+    const bool is_alone = dice_.one_in(3);
+    const Expr condition = is_alone ? test.expr : test.expr || !other.expr;
+    const std::string sql = is_alone ? test.sql : joined(test.sql, " OR NOT ", other.sql);
     Rows rows = from;
-    rows.query = from.query.filter(test.expr);
-    return stated(rows, joined("* FROM ", from.name, " WHERE ", test.sql));
+    rows.query = from.query.filter(condition);
+    return stated(rows, joined("* FROM ", from.name, " WHERE ", sql));
   }
 
   Rows compute(const Rows& from) {
@@ -353,7 +362,7 @@ class Planner {
 
   Rows limit(const Rows& input) {
     Rows rows = input.is_ordered && dice_.one_in(2) ? input : sort(input);
-    const auto count = dice_.one_of<std::size_t>({0, 1, 10, 10, 100, 2048, 3000, 7000});
+    const std::size_t count = size_from({10, 100, 2048, 3000, 7000});
     rows.query = rows.query.limit(count);
     rows.most = std::min(rows.most, count);
     return stated(rows, joined("* FROM ", rows.name, " ORDER BY place LIMIT ", count));

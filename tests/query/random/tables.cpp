@@ -18,10 +18,11 @@ using Numbers = std::vector<std::optional<std::int64_t>>;
 Numbers draw_numbers(Dice& dice, std::size_t rows, bool is_unique) {
   const auto range = dice.one_of<std::size_t>({1, 3, 7, 40, 300, 5000, 30'000});
   const bool is_skewed = dice.one_in(3);
-  const auto nulls_in_100 = dice.one_of<std::size_t>({0, 0, 0, 0, 0, 0, 3, 3, 10, 40, 40, 100});
+  const auto nulls_in_100 = dice.one_of<std::size_t>({0, 0, 0, 3, 10, 40});
+  const bool is_all_null = dice.one_in(40);
   Numbers numbers(rows);
   for (std::size_t row = 0; row < rows; ++row) {
-    if (dice.below(100) < nulls_in_100) continue;
+    if (is_all_null || dice.below(100) < nulls_in_100) continue;
     numbers[row] = is_unique ? row : dice.below(is_skewed ? 1 + dice.below(range) / 8 : range);
   }
   if (dice.one_in(2)) dice.shuffle(numbers);
@@ -39,14 +40,15 @@ Field field_of(const Numbers& numbers, const std::optional<Type>& type, const Ma
   return plain.size() == values.size() ? Field{"", plain, type} : Field{"", values, type};
 }
 
-/// Narrow, sparse, or with the ends of the type's range.
+/// Narrow, half sparse, or with the ends of the type's range.
 template <class T>
 Field integers(Dice& dice, const Numbers& numbers) {
   using Limits = std::numeric_limits<T>;
-  const std::int64_t stride = sizeof(T) >= 4 && dice.one_in(3) ? 20'011 : 1;
+  const bool is_sparse = sizeof(T) >= 4 && dice.one_in(3);
   const bool has_ends = dice.one_in(5);
   return field_of<T>(numbers, {}, [&](std::int64_t number) {
     if (has_ends && number % 50 < 2) return number % 50 == 0 ? Limits::max() : Limits::min();
+    const std::int64_t stride = is_sparse && number % 2 != 0 ? 20'011 : 1;
     return static_cast<T>((number - (Limits::is_signed ? 2 : 0)) * stride);
   });
 }
