@@ -27,7 +27,7 @@ void prefetch_line(global const void* address) {
 void store_once(global uint* address, uint value) { *address = value; }
 
 void prefetch_line(global const void* address) {
-#if defined(__x86_64__) || defined(__aarch64__)
+#if CLRT_PREFETCHES && (defined(__x86_64__) || defined(__aarch64__))
   __builtin_prefetch((const void*)(size_t)address);
 #endif
 }

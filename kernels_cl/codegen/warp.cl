@@ -1,8 +1,24 @@
-// What the lanes of a warp do together. Each function is inline PTX on NVIDIA, and has a portable
-// twin that goes through local memory. The twins use barriers, so every work-item of the group must
-// make each call. On a CPU, GROUP_SIZE and WARP_SIZE are 1, and all of this compiles to nothing.
+// What the lanes of a warp do together. A warp is WARP_SIZE neighbouring work-items:
+//
+//   CLRT_PTX          one of NVIDIA's warps, through inline PTX
+//   CLRT_SHUFFLES     one of Intel's sub-groups, through its shuffles
+//   CLRT_SUB_GROUPS   all or half of a sub-group, through local memory and the sub-group's barrier
+//   otherwise         nothing that the hardware knows, through local memory and the group's barrier
+//
+// Because of those barriers, every work-item of the group must make each call. On a CPU,
+// GROUP_SIZE and WARP_SIZE are 1, and all of this compiles to nothing.
 #ifndef CLRT_CODEGEN_WARP_CL
 #define CLRT_CODEGEN_WARP_CL
+
+#if CLRT_SUB_GROUPS && !CLRT_SHUFFLES
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+
+// Each kernel that can call these functions must get sub-groups of the size that they expect.
+#if CLRT_REQUIRED_SUB_GROUP
+#undef kernel
+#define kernel __kernel __attribute__((intel_reqd_sub_group_size(CLRT_REQUIRED_SUB_GROUP)))
+#endif
 
 #define WARPS (GROUP_SIZE / WARP_SIZE)
 #define LAST_LANE (WARP_SIZE - 1)
@@ -10,10 +26,16 @@
 // The local memory behind these functions and those of group.cl. A kernel declares one.
 typedef struct {
   ulong warps[WARPS];
-  uint items[CLRT_PTX ? 1 : GROUP_SIZE];
+  uint items[CLRT_PTX || CLRT_SHUFFLES ? 1 : GROUP_SIZE];
 } Scratch;
 
-uint item(void) { return GROUP_SIZE == 1 ? 0 : (uint)get_local_id(0); }
+uint item(void) {
+#if CLRT_SUB_GROUPS  // nothing promises that a sub-group's local ids are neighbours
+  return get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id();
+#else
+  return GROUP_SIZE == 1 ? 0 : (uint)get_local_id(0);
+#endif
+}
 uint lane(void) { return item() % WARP_SIZE; }
 uint warp(void) { return item() / WARP_SIZE; }
 
@@ -45,27 +67,33 @@ uint warp_ballot(bool flag, local Scratch* scratch) {
   return mask;
 }
 
-// The lanes that hold the same byte as this one. Eight ballots beat the match instruction, which
-// takes a turn for each distinct value.
-uint warp_peers(uint byte, local Scratch* scratch) {
-  uint peers = ~0u;
-#pragma unroll
-  for (uint bit = 1; bit < 256; bit *= 2) {
-    const uint mask = warp_ballot(byte & bit, scratch);
-    peers &= byte & bit ? mask : ~mask;
-  }
-  return peers;
+#elif CLRT_SHUFFLES
+
+void warp_barrier(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
+
+uint warp_read(uint value, uint source, local Scratch* scratch) {
+  return intel_sub_group_shuffle(value, source);
+}
+
+uint warp_ballot(bool flag, local Scratch* scratch) {
+  return sub_group_reduce_add((uint)flag << lane());
 }
 
 #else
 
-void warp_barrier(void) { group_barrier(); }
+void warp_barrier(void) {
+#if CLRT_SUB_GROUPS
+  sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+#else
+  group_barrier();
+#endif
+}
 
 // Returns the warp's values. They stay readable until the next call.
 local const uint* warp_publish(uint value, local Scratch* scratch) {
-  group_barrier();  // the last call's readers are done
+  warp_barrier();  // the last call's readers are done
   scratch->items[item()] = value;
-  group_barrier();
+  warp_barrier();
   return scratch->items + warp() * WARP_SIZE;
 }
 
@@ -86,6 +114,20 @@ uint warp_ballot(bool flag, local Scratch* scratch) {
   return flag ? peers : ~peers & (~0u >> (32 - WARP_SIZE));
 }
 
+#endif
+
+#if CLRT_PTX || CLRT_SHUFFLES
+// The lanes that hold the same byte as this one. Eight ballots beat NVIDIA's match instruction,
+// which takes a turn for each distinct value.
+uint warp_peers(uint byte, local Scratch* scratch) {
+  uint peers = ~0u >> (32 - WARP_SIZE);
+#pragma unroll
+  for (uint bit = 1; bit < 256; bit *= 2) {
+    const uint mask = warp_ballot(byte & bit, scratch);
+    peers &= byte & bit ? mask : ~mask;
+  }
+  return peers;
+}
 #endif
 
 ulong warp_read_wide(ulong value, uint source, local Scratch* scratch) {

@@ -16,8 +16,8 @@
 #define CLRT_FLOW_STEP_CL
 
 // Each buffer among its arguments adds 8% to the cost of a launch on NVIDIA, and a number adds
-// nothing. Buffers stay where they are there, so a step gets the flag's address as a number.
-#if CLRT_PTX
+// nothing. So where buffers are known to stay in place, a step gets the flag's address as a number.
+#if CLRT_FIXED_ADDRESSES
 #define CLRT_STEP ulong clrt_flag, ulong clrt_step
 #else
 #define CLRT_STEP global uint *clrt_flag, ulong clrt_step

@@ -62,7 +62,11 @@ GROUP_KERNEL void copy_strings(global const uchar* restrict bytes, ulong bytes_o
   Offset shift = 0;  // from a position in the result to that in the source
   for (ulong word = first + item(); word < end; word += GROUP_SIZE) {
     Offset from[8];
-    UNROLL
+#if CLRT_PTX
+#pragma unroll
+#elif GROUP_SIZE > 1
+#pragma unroll 1  // Intel's compiler for GPUs crashes on eight copies of the search
+#endif
     for (uint i = 0; i < 8; ++i) {
       const Offset position = (Offset)min(8 * word + i, size - 1);
       if (position >= string_end) {

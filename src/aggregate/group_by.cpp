@@ -5,12 +5,13 @@
 #include "clrt/runtime/error.hpp"
 #include "runtime/base/internals.hpp"
 #include "runtime/base/text.hpp"
-#include "runtime/context/profile.hpp"
+#include "runtime/context/fallback.hpp"
 
 namespace clrt {
 
 using detail::SegmentAggregate;
 using detail::Segments;
+using detail::with_fallback;
 
 namespace {
 
@@ -33,15 +34,18 @@ Column aggregate_column(Queue& queue, const Segments& segments, SegmentAggregate
   const ColumnType type = aggregate.result_type();
   const detail::RawView results =
       detail::allocate(queue, segments.size(), detail::element_size(type));
-  segments.reduce(queue, aggregate, results);
-  return {type, results, {}, segments.any_valid(queue, values)};
+  return with_fallback(queue, [&]() -> Column {
+    segments.reduce(queue, aggregate, results);
+    return {type, results, {}, segments.any_valid(queue, values)};
+  });
 }
 
 }  // namespace
 
-GroupBy::GroupBy(Queue& queue, const Keys& keys)
-    : state_(std::make_shared<Segments>(
-          queue, LookupTable{queue, keys, {.nulls_equal = true}}.groups(queue))) {}
+GroupBy::GroupBy(Queue& queue, const Keys& keys) {
+  const KeyGroups groups = LookupTable{queue, keys, {.nulls_equal = true}}.groups(queue);
+  state_ = with_fallback(queue, [&] { return std::make_shared<Segments>(queue, groups); });
+}
 
 std::size_t GroupBy::size() const { return detail::state_of(*this).size(); }
 
@@ -50,17 +54,17 @@ Buffer<RowId> GroupBy::first_rows(Queue& queue) const {
 }
 
 Buffer<std::uint32_t> GroupBy::dense_ids(Queue& queue) const {
-  return detail::state_of(*this).number_rows(queue);
+  return with_fallback(queue, [&] { return detail::state_of(*this).number_rows(queue); });
 }
 
 Buffer<std::uint32_t> GroupBy::count(Queue& queue) const {
-  return detail::state_of(*this).sizes(queue);
+  return with_fallback(queue, [&] { return detail::state_of(*this).sizes(queue); });
 }
 
 Buffer<std::uint32_t> GroupBy::count(Queue& queue, const Column& values) const {
   const Segments& segments = detail::state_of(*this);
   check_grouped_size(segments, values);
-  return segments.count(queue, values);
+  return with_fallback(queue, [&] { return segments.count(queue, values); });
 }
 
 Column GroupBy::sum(Queue& queue, const Column& values) const {

@@ -29,13 +29,18 @@ std::size_t groups_sharing(const Queue& queue, std::size_t elements) {
   return divide_up(elements, item_share(profile) * profile.group_size);
 }
 
+/// A warp takes each tile. A profile falls only to smaller groups, so these stay full.
+std::size_t groups_of_tiles(const Queue& queue, std::size_t tiles) {
+  const Profile& profile = profile_of(queue.context());
+  return tiles * profile.warp_size / profile.group_size;
+}
+
 }  // namespace
 
 Segments::Segments(Queue& queue, KeyGroups groups) : groups_(std::move(groups)) {
   const Profile& profile = profile_of(queue.context());
   const std::size_t warps = profile.group_size / profile.warp_size;
-  work_groups_ = divide_up(rows(), warps * segment_tile);
-  tiles_ = work_groups_ * warps;
+  tiles_ = round_up(divide_up(rows(), segment_tile), warps);
   if (rows() == 0) return;
 
   // A long segment's rows ascend through the whole column, so taking the segments one after another
@@ -59,7 +64,8 @@ Buffer<RowId> Segments::first_rows(Queue& queue) const {
 
 Buffer<std::uint32_t> Segments::number_rows(Queue& queue) const {
   Buffer<std::uint32_t> ids{queue, rows()};
-  group_by_kernel(queue, "number_rows")(queue, work_groups_, groups_.rows, marks_, order_, ids);
+  group_by_kernel(queue, "number_rows")(queue, groups_of_tiles(queue, tiles_), groups_.rows, marks_,
+                                        order_, ids);
   return ids;
 }
 
@@ -96,11 +102,11 @@ void Segments::reduce(Queue& queue, const SegmentAggregate& aggregate,
   const RawView heads = allocate(queue, tiles_, element_size(aggregate.state_type()));
   const RawView tails = allocate(queue, tiles_, heads.element_size);
   const Validity& validity = aggregate.validity();
-  library_kernel(queue, module, "reduce_tiles")(queue, work_groups_, validity.bits, validity.offset,
-                                                groups_.rows, marks_, order_, heads, tails,
-                                                results);
-  library_kernel(queue, module, "join_tiles")(queue, work_groups_, groups_.offsets, marks_, heads,
-                                              tails, results);
+  library_kernel(queue, module, "reduce_tiles")(queue, groups_of_tiles(queue, tiles_),
+                                                validity.bits, validity.offset, groups_.rows,
+                                                marks_, order_, heads, tails, results);
+  library_kernel(queue, module, "join_tiles")(queue, groups_of_tiles(queue, tiles_),
+                                              groups_.offsets, marks_, heads, tails, results);
 }
 
 }  // namespace clrt::detail

@@ -30,7 +30,6 @@ class Segments {
 
  private:
   KeyGroups groups_;
-  std::size_t work_groups_;  // for a warp on each tile
   std::size_t tiles_;
   Buffer<std::uint64_t> marks_;
   Buffer<std::uint32_t> order_;  // of the tiles; empty for their own

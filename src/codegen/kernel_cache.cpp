@@ -83,6 +83,17 @@ KernelCache& cache_of(const Context& context) {
   return state_of(context).attachments.get<KernelCache>();
 }
 
+std::string key_of(const Context& context, const Module& module) {
+  return module.key().append(profile_of(context).name);
+}
+
+BuildOptions options_for(const Profile& profile) {
+  BuildOptions options;
+  options.flag("-w");  // PoCL prints the number of warnings
+  if (profile.sub_groups == SubGroups::khronos) options.flag("-cl-std=CL2.0");
+  return options;
+}
+
 std::size_t group_size_of(const Context& context, const Module& module) {
   return module.group_size != 0 ? module.group_size : profile_of(context).group_size;
 }
@@ -121,15 +132,16 @@ std::shared_ptr<CachedModule> compile_missing(const Context& context,
   try {
     for (std::size_t index = 0; index < modules.size(); ++index) {
       const auto fresh = std::make_shared<CachedModule>(program, kernel_suffix(modules, index));
-      const auto cached = cache.add(ours.emplace_back(modules[index].key()), fresh);
+      const auto cached = cache.add(ours.emplace_back(key_of(context, modules[index])), fresh);
       if (cached != fresh) ours.pop_back();
       if (index == 0) first = cached;
     }
     if (ours.empty()) return first;
-    const std::string source = source_of(
-        modules, {group_size_of(context, modules.front()), profile_of(context).warp_size});
+    const Profile& profile = profile_of(context);
+    const std::string source =
+        source_of(modules, {group_size_of(context, modules.front()), profile.warp_size});
     dump_if_asked(modules.front(), source);
-    promise.set_value(compile(context, source, BuildOptions{}.flag("-w")));  // PoCL prints warnings
+    promise.set_value(compile(context, profile, source, options_for(profile)));
   } catch (...) {
     for (const std::string& key : ours) cache.forget(key);
     promise.set_exception(std::current_exception());
@@ -153,7 +165,7 @@ void LibraryKernel::launch(Queue& queue, std::size_t groups,
 
 std::optional<LibraryKernel> kernel_if_compiled(const Queue& queue, const Module& module,
                                                 std::string_view name) {
-  const auto cached = cache_of(queue.context()).find(module.key());
+  const auto cached = cache_of(queue.context()).find(key_of(queue.context(), module));
   if (!cached) return {};
   return LibraryKernel{cached->kernel(name), launch_size_of(queue.context(), module), module.glue};
 }
@@ -168,7 +180,7 @@ void compile_together(const Queue& queue, std::span<const Module> modules) {
   std::vector<Module> distinct;
   std::vector<std::string> keys;
   for (const Module& module : modules) {
-    std::string key = module.key();
+    std::string key = key_of(queue.context(), module);
     if (std::ranges::count(keys, key) != 0 || cache_of(queue.context()).find(key)) continue;
     keys.push_back(std::move(key));
     distinct.push_back(module);

@@ -59,7 +59,9 @@ Loop::~Loop() {
 
 LoopResult Loop::run() {
   require_host_access(queue_, "run a loop");
-  flag_ = new_flag(queue_, !fused_ && profile_of(queue_.context()).ptx != 0);
+  // A kernel may have been built before the context's profile fell.
+  const bool by_address = state_of(queue_.context()).profiles.top().fixed_addresses;
+  flag_ = with_fallback(queue_, [&] { return new_flag(queue_, !fused_ && by_address); });
   std::uint64_t size = 1;
   for (Clock::time_point last = start_; !stopped_ && !ended_by_host_ && !failure_; ++batch_) {
     const std::uint64_t previous_end = enqueued_;

@@ -7,7 +7,7 @@
 #include "codegen/kernel_cache.hpp"
 #include "runtime/base/arithmetic.hpp"
 #include "runtime/base/text.hpp"
-#include "runtime/context/profile.hpp"
+#include "runtime/context/fallback.hpp"
 #include "runtime/memory/views.hpp"
 #include "runtime/queue/restrictions.hpp"
 #include "runtime/transfer/device_commands.hpp"
@@ -211,12 +211,10 @@ void Fusion::run(const Pass& pass, std::initializer_list<Argument> arguments) {
   const bool has_statements = statements_.size() != 0;
   const std::size_t groups =
       has_statements ? std::min(pass.tiles, max_arriving_groups) : pass.tiles;
-  const bool pass_finishes = has_statements && groups != 0 && profile_of(queue_.context()).ptx != 0;
   const RawView partials = allocate(queue_, sums_ * groups, element_size(real_));
   const RawView no_arrivals{.element_size = sizeof(std::uint32_t)};
-  const RawView& arrivals = pass_finishes ? zeroed_word(queue_) : no_arrivals;
 
-  const auto launch = [&](std::string_view kernel, std::size_t count,
+  const auto launch = [&](std::string_view kernel, std::size_t count, const RawView& arrivals,
                           std::initializer_list<Argument> own) {
     std::vector<Argument> all;
     all.reserve(3 + own.size());
@@ -224,8 +222,16 @@ void Fusion::run(const Pass& pass, std::initializer_list<Argument> arguments) {
     all.insert(all.end(), own);
     library_kernel(queue_, module, kernel).launch(queue_, count, all);
   };
-  if (groups != 0) launch(pass.kernel, groups, arguments);
-  if (has_statements && !pass_finishes) launch("finish", 1, {argument_for(groups)});
+  // A pass may work in place, so it must not be repeated if `finish` is refused.
+  const bool finished =
+      groups != 0 && with_fallback(queue_, [&] {
+        const bool finishes = has_statements && profile_of(queue_.context()).ptx != 0;
+        launch(pass.kernel, groups, finishes ? zeroed_word(queue_) : no_arrivals, arguments);
+        return finishes;
+      });
+  if (has_statements && !finished) {
+    with_fallback(queue_, [&] { launch("finish", 1, no_arrivals, {argument_for(groups)}); });
+  }
 }
 
 }  // namespace clrt::detail

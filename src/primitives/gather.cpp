@@ -11,6 +11,7 @@
 #include "primitives/units.hpp"
 #include "runtime/base/arithmetic.hpp"
 #include "runtime/base/text.hpp"
+#include "runtime/context/fallback.hpp"
 #include "runtime/memory/allocation.hpp"
 #include "runtime/memory/views.hpp"
 
@@ -85,9 +86,11 @@ void gather_into(Queue& queue, const RawView& source, const View<const RowId>& r
   const std::size_t unit = unit_bytes(source.element_size);
   const bool of_row_ids = source.allocation && source.allocation->none_is_all_ones;
   if (of_row_ids) mark_as_row_ids(result);
-  library_kernel(queue, gather_module(source.element_size), "gather_elements")(
-      queue, divide_up(result.bytes() / unit, gather_tile), as_units(source, unit),
-      row_limit(source.size), rows, of_row_ids ? -1 : 0, as_units(result, unit));
+  with_fallback(queue, [&] {
+    library_kernel(queue, gather_module(source.element_size), "gather_elements")(
+        queue, divide_up(result.bytes() / unit, gather_tile), as_units(source, unit),
+        row_limit(source.size), rows, of_row_ids ? -1 : 0, as_units(result, unit));
+  });
 }
 
 RawView gather(Queue& queue, const RawView& source, const View<const RowId>& rows) {
@@ -99,11 +102,13 @@ RawView gather(Queue& queue, const RawView& source, const View<const RowId>& row
 }  // namespace detail
 
 Column gather(Queue& queue, const Column& source, const View<const RowId>& rows) {
-  if (detail::is_string(source.type())) return detail::gather_strings(queue, source, rows);
-  return {source.type(),
-          detail::gather(queue, detail::raw_of(source), rows),
-          {},
-          detail::gather_validity(queue, source, rows)};
+  return detail::with_fallback(queue, [&]() -> Column {
+    if (detail::is_string(source.type())) return detail::gather_strings(queue, source, rows);
+    return {source.type(),
+            detail::gather(queue, detail::raw_of(source), rows),
+            {},
+            detail::gather_validity(queue, source, rows)};
+  });
 }
 
 }  // namespace clrt

@@ -6,6 +6,7 @@
 #include "primitives/predicate.hpp"
 #include "primitives/scan.hpp"
 #include "runtime/base/arithmetic.hpp"
+#include "runtime/context/fallback.hpp"
 
 namespace clrt {
 namespace detail {
@@ -48,7 +49,8 @@ Buffer<RowId> select(Queue& queue, const View<const std::uint8_t>& mask) {
 
 Buffer<RowId> select(Queue& queue, std::string_view predicate,
                      const std::vector<NamedInput>& inputs) {
-  return detail::select_rows(queue, {queue, predicate, inputs});
+  const detail::Predicate parsed{queue, predicate, inputs};
+  return detail::with_fallback(queue, [&] { return detail::select_rows(queue, parsed); });
 }
 
 }  // namespace clrt

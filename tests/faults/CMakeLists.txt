@@ -1,4 +1,4 @@
-add_executable(faults_tests faults_test.cpp shim.cpp)
+add_executable(faults_tests fallback_test.cpp faults_test.cpp shim.cpp)
 clrt_target_defaults(faults_tests)
 target_compile_options(faults_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(faults_tests PRIVATE clrt_test_support ${CMAKE_DL_LIBS})

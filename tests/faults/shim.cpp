@@ -2,9 +2,12 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <cstring>
 #include <map>
 #include <optional>
 #include <set>
+#include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <vector>
@@ -20,6 +23,7 @@ void* driver_function(const char* name) {
 #define REAL(name) reinterpret_cast<decltype(&(name))>(driver_function(#name))
 
 struct {
+  Disguise disguise;
   std::optional<Fault> fault;
   std::size_t calls = 0;
   std::string victim;
@@ -59,6 +63,7 @@ cl_int verdict(const Call<Function>& call, Arguments... arguments) {
 
   const std::optional<Fault>& fault = state.fault;
   if (!fault || (fault->needing_memory && !call.needs_memory)) return CL_SUCCESS;
+  if (!fault->function.empty() && fault->function != call.name) return CL_SUCCESS;
   const std::size_t number = state.calls++;
   if (number < fault->call || number - fault->call >= fault->times) return CL_SUCCESS;
   if (number == fault->call) state.victim = call.name;
@@ -168,11 +173,40 @@ cl_context create_context(const Call<Function>& call, Arguments... arguments) {
   return create_once(state.contexts[device], REAL(clRetainContext), call, arguments...);
 }
 
-template <class Function, class... Rest>
-cl_program create_program(const Call<Function>& call, cl_context context, cl_uint count,
-                          const char** source, Rest... rest) {
-  return create_once(state.programs[{context, *source}], REAL(clRetainProgram), call, context,
-                     count, source, rest...);
+template <class Function>
+cl_program create_program(const Call<Function>& call, cl_context context, cl_uint /*count*/,
+                          const char** source, const std::size_t* /*length*/, cl_int* status) {
+  std::string text = *source;
+  if (state.disguise.without_int64_atomics) {
+    text.insert(0, "#undef atom_cmpxchg\n#define atom_cmpxchg(...) it is absent\n");
+  }
+  const char* characters = text.c_str();
+  return create_once(state.programs[{context, text}], REAL(clRetainProgram), call, context, 1U,
+                     &characters, nullptr, status);
+}
+
+template <class Function>
+cl_int describe_device(const Call<Function>& call, cl_device_id device, cl_device_info what,
+                       std::size_t size, void* answer, std::size_t* answer_size) {
+  const cl_int status = pass(call, device, what, size, answer, answer_size);
+  if (status == CL_SUCCESS && what == CL_DEVICE_EXTENSIONS && answer != nullptr &&
+      state.disguise.without_int64_atomics) {
+    constexpr std::string_view hidden = "cl_khr_int64_base_atomics";
+    char* const found = std::strstr(static_cast<char*>(answer), hidden.data());
+    if (found != nullptr) std::memset(found, ' ', hidden.size());
+  }
+  return status;
+}
+
+template <class Function>
+cl_int list_devices(const Call<Function>& call, cl_platform_id platform, cl_device_type type,
+                    cl_uint room, cl_device_id* listed, cl_uint* count) {
+  const cl_uint copies = state.disguise.with_twins ? 2 : 1;
+  const cl_int status = pass(call, platform, type, room / copies, listed, count);
+  if (status != CL_SUCCESS || copies == 1) return status;
+  if (listed != nullptr) std::copy_n(listed, room / 2, listed + room / 2);
+  if (count != nullptr) *count *= 2;
+  return status;
 }
 
 template <class Function, class... Rest>
@@ -201,6 +235,7 @@ void arm(const Fault& fault) {
   state.victim.clear();
 }
 
+void wear(const Disguise& disguise) { state.disguise = disguise; }
 void disarm() { state.fault.reset(); }
 const std::string& victim() { return state.victim; }
 std::uint64_t refused_releases() { return state.refused_releases; }
@@ -279,8 +314,8 @@ SHIM(clFinish, 1, pass)
 SHIM(clFlush, 1, pass)
 SHIM(clGetCommandQueueInfo, 5, pass)
 SHIM(clGetContextInfo, 5, pass)
-SHIM(clGetDeviceIDs, 5, pass)
-SHIM(clGetDeviceInfo, 5, pass)
+SHIM(clGetDeviceIDs, 5, list_devices)
+SHIM(clGetDeviceInfo, 5, describe_device)
 SHIM(clGetEventInfo, 5, pass)
 SHIM(clGetEventProfilingInfo, 5, pass)
 SHIM(clGetKernelArgInfo, 6, pass)

@@ -20,7 +20,16 @@ struct Fault {
   std::size_t call = 0;  ///< The first to fail, from 0.
   std::size_t times = 1;
   bool needing_memory = false;  ///< Only calls that make or use a buffer count.
+  std::string function;         ///< If it is given, only its calls count.
 };
+
+/// What the driver is made to seem.
+struct Disguise {
+  bool without_int64_atomics = false;  ///< Source that uses them does not compile, either.
+  bool with_twins = false;             ///< Each device is listed twice.
+};
+
+void wear(const Disguise& disguise);
 
 void arm(const Fault& fault);
 void disarm();

@@ -102,7 +102,7 @@ TEST_F(RunUntilTest, TheStoppingStepRunsInEveryGroupAndKernel) {
 
 // NVIDIA's way, which works on any device whose buffers stay in place.
 TEST_F(RunUntilTest, EveryKernelStopsWhereTheFlagComesAsAnAddress) {
-  detail::profile_of(context).ptx = 7;
+  detail::profile_of(context).fixed_addresses = true;
   count = Program{context, source}.kernel("count");
   EXPECT_EQ(count_until(20, 100).steps, 21U);
   const Counters before = context.counters();

@@ -6,7 +6,7 @@
 #include "clrt/runtime/error.hpp"
 #include "clrt/runtime/program.hpp"
 #include "fuzz/fuzzer.hpp"
-#include "runtime/context/device_choice.hpp"
+#include "runtime/device/device_choice.hpp"
 #include "runtime/program/guard_check.hpp"
 #include "runtime/program/source.hpp"
 

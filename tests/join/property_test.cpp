@@ -93,7 +93,8 @@ TEST_P(JoinProperty, Uint64) { check_random_joins<std::uint64_t>(); }
 
 TEST_P(JoinProperty, EveryKernelAtASmallSize) {
   detail::Profile& profile = detail::profile_of(context);
-  if (profile.ptx == 0) profile.local_bytes = 8192;  // small tiles, and so few slices
+  // Small tiles, and so few slices.
+  if (profile.ptx == 0 && profile.largest_group <= 256) profile.local_bytes = 8192;
   force(context, Slicing::local);
   for (const int step : {1, 20'011}) {
     std::vector<int> keys = counting(2100);

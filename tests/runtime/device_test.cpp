@@ -6,8 +6,7 @@
 #include <cstdlib>
 
 #include "runtime/base/status.hpp"
-#include "runtime/context/device_choice.hpp"
-#include "runtime/context/profile.hpp"
+#include "runtime/device/device_choice.hpp"
 
 namespace clrt::test {
 namespace {
@@ -42,6 +41,14 @@ TEST(Selection, PrefersTheLargestGpuWithItsOwnMemory) {
   EXPECT_EQ(select_device(machine, "GPU").index, 3U);
 }
 
+TEST(Selection, PrefersADeviceWith64BitAtomicsToAnotherOfItsType) {
+  std::vector<Device> twins = machine;
+  twins[0].has_int64_atomics = true;
+  EXPECT_EQ(select_device(twins, "").index, 3U);
+  twins[2].has_int64_atomics = true;
+  EXPECT_EQ(select_device(twins, "").index, 2U);
+}
+
 TEST(Selection, TakesATypeAnIndexOrPartOfAName) {
   EXPECT_EQ(select_device(machine, "cpu").index, 0U);
   EXPECT_EQ(select_device(machine, "1").index, 1U);
@@ -66,11 +73,6 @@ TEST(Selection, AnOptionOverridesTheEnvironment) {
   EXPECT_THAT(error_of<DeviceNotFound>([] { Context{}; }), mentions("no such device", best.name));
   EXPECT_EQ(Context{{.device = std::to_string(best.index)}}.device().name, best.name);
   setenv("CLRT_DEVICE", saved.c_str(), 1);
-}
-
-TEST(Profile, RefusesAnUnknownShape) {
-  EXPECT_THAT(error_of<InvalidArgument>([] { detail::make_profile(find_device(), "fast"); }),
-              mentions("CLRT_KERNELS", "'fast'", "portable"));
 }
 
 TEST(Errors, NameTheOperationTheCodeAndTheCause) {

@@ -5,7 +5,8 @@
 
 #include "join/table/policy.hpp"
 #include "runtime/base/environment.hpp"
-#include "runtime/context/profile.hpp"
+#include "runtime/context/context_state.hpp"
+#include "runtime/device/profile_choice.hpp"
 
 namespace clrt::test {
 namespace {
@@ -24,13 +25,22 @@ auto* const contexts =
 /// says which shape is native.
 Context context_with_shape(const std::string& shape) {
   const Context& context = contexts->by_shape[shape];
-  detail::profile_of(context) = detail::make_profile(
-      context.device(), detail::or_environment(shape == "native" ? "" : shape, "CLRT_KERNELS"));
+  choose_profiles(context, detail::or_environment(shape == "native" ? "" : shape, "CLRT_KERNELS"));
   detail::table_policy(context) = {};
   return context;
 }
 
 }  // namespace
+
+void choose_profiles(const Context& context, std::string_view kernels) {
+  detail::state_of(context).profiles.restart(
+      detail::choose_profiles(detail::hardware_of(context.device()), kernels));
+}
+
+void expect_no_fall(const Context& context) {
+  EXPECT_EQ(context.profile().name, detail::state_of(context).profiles.top().name)
+      << context.profile().reason;
+}
 
 ShapeTest::ShapeTest() : context(context_with_shape(GetParam())) {}
 

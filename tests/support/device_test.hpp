@@ -10,13 +10,21 @@
 #include <numeric>
 #include <random>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clrt::test {
 
+/// Makes an unused context take this value for CLRT_KERNELS.
+void choose_profiles(const Context& context, std::string_view kernels);
+/// The fall to a plainer profile would hide a tuned kernel that does not compile.
+void expect_no_fall(const Context& context);
+
 /// A fresh context and queue on the best device. With no device, the test fails.
 class DeviceTest : public testing::Test {
  protected:
+  ~DeviceTest() override { expect_no_fall(context); }
+
   Context context;
   Queue queue{context};
   std::mt19937_64 random{20261225};
@@ -27,6 +35,7 @@ class DeviceTest : public testing::Test {
 class ShapeTest : public testing::TestWithParam<std::string> {
  protected:
   ShapeTest();
+  ~ShapeTest() override { expect_no_fall(context); }
 
   Context context;
   Queue queue{context};

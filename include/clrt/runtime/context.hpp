@@ -55,6 +55,12 @@ struct Counters {
 
 Counters operator-(const Counters& after, const Counters& before) noexcept;
 
+/// Which form of the library's kernels a context runs. Both texts are for people to read.
+struct KernelProfile {
+  std::string name;
+  std::string reason;
+};
+
 /// One device, with its memory pools and compiled kernels. Copies share them, and whatever is made
 /// from a context keeps it alive. Thread-safe.
 class Context {
@@ -67,6 +73,8 @@ class Context {
   Context(cl_context adopted, cl_device_id device, const ContextOptions& options = {});
 
   const Device& device() const;
+  /// It falls to a plainer one if the driver refuses a tuned kernel.
+  KernelProfile profile() const;
 
   MemoryStats memory() const;
   MemoryStats pinned_memory() const;

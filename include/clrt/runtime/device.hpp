@@ -24,14 +24,17 @@ struct Device {
   bool shares_host_memory = false;
   bool has_fp64 = false;
   cl_device_id native = nullptr;
+  bool has_int64_atomics = false;  ///< Without them, hashed tables are slower to build.
 };
 
-/// The usable devices of all platforms. Empty if no driver is installed.
+/// The usable devices of all platforms, less any that fails to describe itself. Empty if no driver
+/// is installed. Throws only if all that exist fail.
 std::vector<Device> devices();
 
 /// The device that `selector` names: "gpu", "cpu", an index, or part of a device's or a platform's
 /// name in any letter case. An empty selector defers to CLRT_DEVICE, and then admits any device.
-/// Among several matches a GPU wins, then one with memory of its own, then the most memory.
+/// Among several matches a GPU wins, then one with 64-bit atomics, then one with memory of its own,
+/// then the most memory.
 /// Throws DeviceNotFound, listing what exists and what to install.
 Device find_device(std::string_view selector = {});
 

@@ -7,6 +7,7 @@
 #include "join/host/batches.hpp"
 #include "join/probe/marks.hpp"
 #include "join/probe/probe.hpp"
+#include "runtime/context/fallback.hpp"
 
 namespace clrt::detail {
 namespace {
@@ -116,7 +117,10 @@ class Partitioner {
     const TableState& state = state_of(table);
     const View<std::uint8_t> marks = cleared_marks(queue_, lists_unmatched_ ? state.entries() : 0);
     const auto look_up = [&](Queue& queue, const HostRows& rows) {
-      return Probe{queue, state, keys_of(queue, rows), {output_.kind()}, &marks}.hits();
+      const Keys keys = keys_of(queue, rows);
+      return with_fallback(queue, [&] {
+        return Probe{queue, state, keys, {output_.kind()}, &marks}.hits();
+      });
     };
     const auto note_runs = [&](const HostRows& rows, const Matches& hits) {
       const Mapping<RowId> kept{queue_, hits.probe_rows};
@@ -128,8 +132,8 @@ class Partitioner {
       output_.advance(rows.size());
     };
     for_each_batch(queue_, probe, {queue_.context(), table.size()}, look_up, note_runs);
-    return lists_unmatched_ ? clrt::download(queue_, unmarked_rows(queue_, state, marks))
-                            : RowList{};
+    const auto unmatched = [&] { return unmarked_rows(queue_, state, marks); };
+    return lists_unmatched_ ? clrt::download(queue_, with_fallback(queue_, unmatched)) : RowList{};
   }
 
   Queue& queue_;

@@ -5,6 +5,7 @@
 #include "join/probe/expansion.hpp"
 #include "primitives/scan.hpp"
 #include "runtime/base/internals.hpp"
+#include "runtime/context/fallback.hpp"
 
 namespace clrt {
 namespace detail {
@@ -56,7 +57,8 @@ MatchState::MatchState(Queue& queue, const LookupTable& table)
     : table_(table), matched_(detail::cleared_marks(queue, table.distinct_keys())) {}
 
 Buffer<RowId> MatchState::unmatched_rows(Queue& queue) const {
-  return detail::unmarked_rows(queue, detail::state_of(table_), matched_);
+  return detail::with_fallback(
+      queue, [&] { return detail::unmarked_rows(queue, detail::state_of(table_), matched_); });
 }
 
 }  // namespace clrt

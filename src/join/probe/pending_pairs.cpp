@@ -5,6 +5,7 @@
 #include "clrt/primitives/copy.hpp"
 #include "clrt/primitives/fill.hpp"
 #include "clrt/runtime/error.hpp"
+#include "runtime/context/fallback.hpp"
 
 namespace clrt {
 
@@ -34,7 +35,8 @@ Matches MatchCursor::next(Queue& queue, std::size_t chunk_size) {
   constexpr std::string_view operation = "write a chunk of a join";
   if (!state_) throw InvalidArgument(operation, "the cursor has been moved from");
   if (chunk_size == 0) throw InvalidArgument(operation, "the chunk size is 0");
-  Matches chunk = state_->write(queue, next_, std::min<std::uint64_t>(chunk_size, size_ - next_));
+  const std::uint64_t count = std::min<std::uint64_t>(chunk_size, size_ - next_);
+  Matches chunk = detail::with_fallback(queue, [&] { return state_->write(queue, next_, count); });
   next_ += chunk.size();
   return chunk;
 }

@@ -72,6 +72,7 @@ View<KeyIndex::Report> KeyIndex::report() const {
 
 bool KeyIndex::partitions(const Queue& queue, std::size_t keys) const {
   const Profile& profile = profile_of(queue.context());
+  if (layout_.tiling.local_bytes > profile.local_bytes) return false;  // the profile has fallen
   // With fewer keys than cache lines, few lines would be used twice in any order.
   constexpr std::size_t line_bytes = 64;
   const std::size_t enough =

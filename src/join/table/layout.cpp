@@ -56,7 +56,7 @@ bool Layout::needs_no_range(const Context& context, std::size_t keys, std::size_
   const Profile& profile = profile_of(context);
   const std::size_t bytes =
       buckets_for(profile, {profile, key_bytes}, keys, key_bytes) * bucket_bytes;
-  return profile.int64_atomics && stays_whole(context, bytes) && bytes / slot_bytes < largest_size;
+  return stays_whole(context, bytes) && bytes / slot_bytes < largest_size;
 }
 
 Layout Layout::choose(const Context& context, std::size_t keys, std::size_t key_bytes,
@@ -67,9 +67,6 @@ Layout Layout::choose(const Context& context, std::size_t keys, std::size_t key_
   // A direct table wins wherever it is no larger than the hashed one.
   const bool direct =
       range && range->span < std::min(buckets * bucket_bytes / slot_bytes, largest_size);
-  if (!direct && !profile.int64_atomics) {
-    throw Unsupported("build a lookup table", "the device lacks cl_khr_int64_base_atomics");
-  }
   if (!direct && keys > largest_size / 2) {
     throw OutOfMemory("build a lookup table", "it would have more than 2^32 slots");
   }

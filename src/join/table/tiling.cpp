@@ -8,17 +8,17 @@
 
 namespace clrt::detail {
 
-Tiling::Tiling(const Profile& profile, std::size_t key_bytes) {
+Tiling::Tiling(const Profile& profile, std::size_t key_bytes) : local_bytes(profile.local_bytes) {
   constexpr std::size_t largest_tile = 32768;  // so that a place in it, and its end, fit 16 bits
   constexpr std::size_t word = sizeof(std::uint32_t);
   const bool cpu = profile.cpu_shaped();
   const std::size_t scratch_bytes = profile.ptx != 0 ? kib / 2 : 3 * kib / 2;
-  const std::size_t local_bytes = profile.local_bytes - scratch_bytes;
+  const std::size_t free_bytes = profile.local_bytes - scratch_bytes;
 
   // partition_tiles keeps a key and an origin for each place, and a word for each slice.
   const std::size_t place_bytes = key_bytes + sizeof(std::uint16_t);
-  tile = std::min(std::bit_floor(local_bytes / (place_bytes + 1)), largest_tile);
-  most_slices = std::min((local_bytes - tile * place_bytes) / word, tile / (cpu ? 8 : 3));
+  tile = std::min(std::bit_floor(free_bytes / (place_bytes + 1)), largest_tile);
+  most_slices = std::min((free_bytes - tile * place_bytes) / word, tile / (cpu ? 8 : 3));
 
   longest_run = cpu ? tile / 32 : 48;
   fewest_slices = std::min(3 * tile / (2 * longest_run), most_slices / 2);  // may be doubled
@@ -30,7 +30,7 @@ Tiling::Tiling(const Profile& profile, std::size_t key_bytes) {
 
   const std::size_t list_words = cpu ? 2 : longest_run + run_batch + profile.warp_size;
   const std::size_t warps = profile.largest_group / profile.warp_size;
-  slice_bytes = (local_bytes - warps * list_words * word) / 16 * 16;
+  slice_bytes = (free_bytes - warps * list_words * word) / 16 * 16;
   if (cpu) slice_bytes = std::min(slice_bytes, 128 * kib);  // it shares the cache with the keys
 }
 

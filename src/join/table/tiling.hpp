@@ -13,7 +13,8 @@ struct Tiling {
   /// Keys that a group takes where nothing is partitioned.
   static constexpr std::size_t plain_tile = 2048;
 
-  std::size_t tile;  ///< Keys that a group sorts in local memory.
+  std::size_t local_bytes;  ///< Of the profile that these sizes are for.
+  std::size_t tile;         ///< Keys that a group sorts in local memory.
   std::size_t longest_run;
 
   std::size_t fewest_slices;  ///< With fewer, even keys would make runs that are too long.

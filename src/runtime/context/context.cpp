@@ -7,7 +7,8 @@
 #include "runtime/base/environment.hpp"
 #include "runtime/base/opencl.hpp"
 #include "runtime/context/context_state.hpp"
-#include "runtime/context/device_choice.hpp"
+#include "runtime/device/device_choice.hpp"
+#include "runtime/device/profile_choice.hpp"
 
 namespace clrt {
 namespace detail {
@@ -45,7 +46,7 @@ std::uint64_t next_serial() noexcept {
 
 ContextState::ContextState(Device chosen, cl_context adopted, const ContextOptions& options)
     : device(std::move(chosen)),
-      profile(make_profile(device, or_environment({}, "CLRT_KERNELS"))),
+      profiles(choose_profiles(hardware_of(device), or_environment({}, "CLRT_KERNELS"))),
       handle(adopted != nullptr ? retain(adopted, "adopt a context") : create_context(device)),
       device_pool("allocate device memory", options.memory_budget.value_or(device.memory_bytes),
                   device.max_allocation_bytes),
@@ -55,8 +56,6 @@ ContextState::ContextState(Device chosen, cl_context adopted, const ContextOptio
   const std::string trace_file = or_environment(options.trace_file, "CLRT_TRACE");
   if (!trace_file.empty()) tracer.emplace(trace_file, device.name);
 }
-
-Profile& profile_of(const Context& context) { return state_of(context).profile; }
 
 }  // namespace detail
 
@@ -73,6 +72,8 @@ Context::Context(cl_context adopted, cl_device_id device, const ContextOptions& 
 }
 
 const Device& Context::device() const { return state_of(*this).device; }
+
+KernelProfile Context::profile() const { return state_of(*this).profiles.describe(); }
 
 MemoryStats Context::memory() const { return state_of(*this).device_pool.stats(); }
 

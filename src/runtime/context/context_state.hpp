@@ -9,8 +9,8 @@
 #include "runtime/base/internals.hpp"
 #include "runtime/base/status.hpp"
 #include "runtime/context/attachments.hpp"
+#include "runtime/context/fallback.hpp"
 #include "runtime/context/fork_detector.hpp"
-#include "runtime/context/profile.hpp"
 #include "runtime/memory/loans.hpp"
 #include "runtime/memory/pool.hpp"
 #include "runtime/memory/shared_memory.hpp"
@@ -55,7 +55,7 @@ class ContextState {
   /// Tells contexts apart, though they may share a cl_context or follow each other at one address.
   const std::uint64_t serial = next_serial();
   const Device device;
-  Profile profile;
+  Ladder profiles;
   const Handle<cl_context> handle;
   Tally tally;
   Restrictions restrictions;

@@ -2,16 +2,26 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 #include "clrt/runtime/context.hpp"
 
 namespace clrt::detail {
 
+/// Whether a warp is a part of one of the driver's sub-groups, and by which extension.
+enum class SubGroups { none, khronos, shuffling };
+
 /// Everything that the library does differently from one device to the next.
 struct Profile {
+  /// As CLRT_KERNELS takes it, and why the device has it.
+  std::string_view name;
+  std::string reason;
   /// NVIDIA's major compute capability where kernels may use inline PTX, and otherwise 0.
   unsigned ptx = 0;
+  SubGroups sub_groups = SubGroups::none;
+  /// The size of sub-group that kernels ask the compiler for, or 0.
+  std::size_t required_sub_group = 0;
   /// Work-items in a group and in a warp. Both are 1 on a CPU, where a group is a plain loop.
   std::size_t group_size = 0;
   std::size_t warp_size = 0;
@@ -33,6 +43,10 @@ struct Profile {
   bool shares_host_memory = false;
   bool fp64 = false;
   bool int64_atomics = false;
+  /// Whether a buffer keeps its address on the device, which no specification promises.
+  bool fixed_addresses = false;
+  /// Whether kernels may use a CPU's prefetch instruction.
+  bool prefetches = false;
 
   bool cpu_shaped() const noexcept { return group_size == 1; }
   /// The group for a tile that fills local memory: 16 elements a work-item, where that fits.
@@ -41,11 +55,8 @@ struct Profile {
   }
 };
 
-/// `kernels` is a value of CLRT_KERNELS: empty for the device's best, "portable" for the GPU's
-/// shape in plain OpenCL C, or "cpu".
-Profile make_profile(const Device& device, std::string_view kernels);
-
-/// Writable so that tests can give a new context another device's shape, or a tiny cache.
+/// The profile that an operation is to follow: see fallback.hpp. Writable so that tests can give a
+/// new context another device's traits, or a tiny cache.
 Profile& profile_of(const Context& context);
 
 }  // namespace clrt::detail

@@ -37,6 +37,16 @@ std::size_t count_of(const Extent& extent) { return extent[0] * extent[1] * exte
   fail(status, concat(kernel, ", parameter '", parameter.name, "'"));
 }
 
+/// Throws for the statuses by which a driver turns down the kernel itself.
+[[gnu::noinline]] void check_refusal(cl_int status, std::string_view kernel) try {
+  for (const cl_int refusal : {CL_OUT_OF_RESOURCES, CL_INVALID_KERNEL_ARGS, CL_INVALID_BINARY,
+                               CL_INVALID_PROGRAM_EXECUTABLE}) {
+    if (status == refusal) fail(status, kernel);
+  }
+} catch (const Error& error) {
+  throw KernelRefused{error};
+}
+
 }  // namespace
 
 KernelState::KernelState(cl_program program, std::uint64_t context, const Device& device,
@@ -47,6 +57,7 @@ KernelState::KernelState(cl_program program, std::uint64_t context, const Device
       turns_(needs_launch_turns(device) ? &LaunchTurns::of(name_) : nullptr) {
   cl_int status = CL_SUCCESS;
   handle_ = own(clCreateKernel(program, name_.c_str(), &status));
+  check_refusal(status, name_);
   check(status, name_);
   signature_ = read_signature(handle_.get());
   fused_ = std::ranges::any_of(signature_, &Parameter::fused);
@@ -109,9 +120,11 @@ void KernelState::submit(QueueState& queue, const RawRange& range,
   const auto enqueue = [&](cl_command_queue native, cl_event* event) {
     const std::scoped_lock lock{mutex_};
     for (std::size_t i = 0; i < arguments.size(); ++i) bind(signature_[i], arguments[i]);
-    return clEnqueueNDRangeKernel(native, handle_.get(), range.dimensions, nullptr,
-                                  range.items.data(), group[0] != 0 ? group.data() : nullptr, 0,
-                                  nullptr, event);
+    const cl_int status =
+        clEnqueueNDRangeKernel(native, handle_.get(), range.dimensions, nullptr, range.items.data(),
+                               group[0] != 0 ? group.data() : nullptr, 0, nullptr, event);
+    if (status != CL_SUCCESS) check_refusal(status, name_);
+    return status;
   };
   queue.submit(command, enqueue, end);
   if (fused_) note_fused_launch();

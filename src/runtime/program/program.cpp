@@ -16,6 +16,19 @@ namespace {
 
 constexpr std::string_view building = "build a program";
 
+/// What the files under kernels_cl/ may use beyond OpenCL C 1.2.
+std::string macros_of(const detail::Profile& profile) {
+  BuildOptions traits;
+  traits.define("CLRT_PTX", profile.ptx)
+      .define("CLRT_SUB_GROUPS", profile.sub_groups != detail::SubGroups::none)
+      .define("CLRT_SHUFFLES", profile.sub_groups == detail::SubGroups::shuffling)
+      .define("CLRT_REQUIRED_SUB_GROUP", profile.required_sub_group)
+      .define("CLRT_INT64_ATOMICS", profile.int64_atomics)
+      .define("CLRT_FIXED_ADDRESSES", profile.fixed_addresses)
+      .define("CLRT_PREFETCHES", profile.prefetches);
+  return detail::raw_of(traits).macros;
+}
+
 }  // namespace
 
 /// Refers to no Context, since a context caches the library's programs.
@@ -30,16 +43,23 @@ Program::Program(const Context& context, std::string_view source, const BuildOpt
   const std::string plain = detail::plain_source(source, building);
   detail::check_includes(plain, building);
   detail::check_guards(plain);
-  *this = detail::compile(context, plain, options);
+  const detail::Profile& profile = detail::profile_of(context);
+  try {
+    *this = detail::compile(context, profile, plain, options);
+  } catch (const BuildError&) {
+    // The fault may lie in the PTX of the library's files.
+    if (profile.ptx == 0 || plain.find("clrt/") == std::string::npos) throw;
+    *this = detail::compile(context, detail::state_of(context).profiles.bottom(), plain, options);
+  }
 }
 
-Program detail::compile(const Context& context, std::string_view source,
+Program detail::compile(const Context& context, const Profile& profile, std::string_view source,
                         const BuildOptions& options) {
   ContextState& shared = state_of(context);
   shared.check_usable(building);
 
-  const std::string text = concat("#define CLRT_PTX ", shared.profile.ptx, '\n',
-                                  raw_of(options).macros, expand_includes(source, "source"));
+  const std::string text =
+      concat(macros_of(profile), raw_of(options).macros, expand_includes(source, "source"));
   const char* characters = text.c_str();
   const std::size_t length = text.size();
   cl_int status = CL_SUCCESS;

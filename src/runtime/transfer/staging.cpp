@@ -9,8 +9,9 @@ namespace clrt::detail {
 namespace {
 
 bool needs_staging(ContextState& context, const void* host, std::size_t bytes) {
-  return !context.profile.shares_host_memory && context.workers.threads() != 0 &&
-         bytes > context.profile.staging_bytes && !context.pinned_pool.maps(host);
+  const Profile& profile = context.profiles.in_use();
+  return !profile.shares_host_memory && context.workers.threads() != 0 &&
+         bytes > profile.staging_bytes && !context.pinned_pool.maps(host);
 }
 
 }  // namespace

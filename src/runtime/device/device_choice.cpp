@@ -1,4 +1,4 @@
-#include "runtime/context/device_choice.hpp"
+#include "runtime/device/device_choice.hpp"
 
 #include <algorithm>
 #include <string>
@@ -34,8 +34,8 @@ bool matches(const Device& device, const std::string& selector) {
 }
 
 auto merit(const Device& device) {
-  return std::tuple{device.type == DeviceType::gpu, !device.shares_host_memory,
-                    device.memory_bytes};
+  return std::tuple{device.type == DeviceType::gpu, device.has_int64_atomics,
+                    !device.shares_host_memory, device.memory_bytes};
 }
 
 }  // namespace

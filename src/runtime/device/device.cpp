@@ -1,13 +1,15 @@
 #include "clrt/runtime/device.hpp"
 
+#include <exception>
 #include <mutex>
 
 #include "clrt/runtime/error.hpp"
 #include "runtime/base/driver_info.hpp"
 #include "runtime/base/environment.hpp"
 #include "runtime/base/text.hpp"
-#include "runtime/context/device_choice.hpp"
 #include "runtime/context/fork_detector.hpp"
+#include "runtime/device/device_choice.hpp"
+#include "runtime/device/hardware.hpp"
 
 namespace clrt {
 namespace {
@@ -36,7 +38,9 @@ Device device_of(const cl::Platform& platform, const cl::Device& device, std::si
           .max_allocation_bytes = query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device, operation),
           .shares_host_memory = unified == CL_TRUE,
           .has_fp64 = query<CL_DEVICE_DOUBLE_FP_CONFIG>(device, operation) != 0,
-          .native = device()};
+          .native = device(),
+          .has_int64_atomics = detail::lists(query<CL_DEVICE_EXTENSIONS>(device, operation),
+                                             "cl_khr_int64_base_atomics")};
 }
 
 }  // namespace
@@ -51,16 +55,23 @@ std::vector<Device> devices() {
   detail::check(status, operation);
 
   std::vector<Device> found;
+  std::exception_ptr failure;
   for (const cl::Platform& platform : platforms) {
     // A driver whose hardware is absent fails here, and must not hide the other platforms.
     std::vector<cl::Device> listed;
     if (platform.getDevices(CL_DEVICE_TYPE_ALL, &listed) != CL_SUCCESS) continue;
     for (const cl::Device& device : listed) {
-      if (query<CL_DEVICE_AVAILABLE>(device, operation) == CL_TRUE) {
-        found.push_back(device_of(platform, device, found.size()));
+      try {
+        if (query<CL_DEVICE_AVAILABLE>(device, operation) == CL_TRUE &&
+            query<CL_DEVICE_COMPILER_AVAILABLE>(device, operation) == CL_TRUE) {
+          found.push_back(device_of(platform, device, found.size()));
+        }
+      } catch (const Error&) {  // nor must one broken device
+        failure = std::current_exception();
       }
     }
   }
+  if (found.empty() && failure) std::rethrow_exception(failure);
   return found;
 }
 
