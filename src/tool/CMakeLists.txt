@@ -9,7 +9,7 @@ clrt_target_defaults(clrt_formats)
 target_include_directories(clrt_formats PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(clrt_formats PRIVATE ICU::uc ZLIB::ZLIB)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp join/*.cpp join/keys/*.cpp solve/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp devices/*.cpp join/*.cpp join/keys/*.cpp solve/*.cpp)
 add_executable(clrt_tool ${sources})
 clrt_target_defaults(clrt_tool)
 set_target_properties(clrt_tool PROPERTIES OUTPUT_NAME clrt)

@@ -287,7 +287,10 @@ Command parse_arguments(int argc, const char* const* argv) {
   std::string selector;
   add_device_option(app, selector);
 
-  add_device_option(*app.add_subcommand("devices", "List the OpenCL devices"), selector);
+  CLI::App& devices = *app.add_subcommand("devices", "List the OpenCL devices");
+  add_device_option(devices, selector);
+  bool check = false;
+  devices.add_flag("--check", check, "Test each device, and print what a bug report needs");
   JoinArguments join{app, selector};
   SolveArguments solve{app, selector};
 
@@ -304,7 +307,7 @@ Command parse_arguments(int argc, const char* const* argv) {
     }
     throw UsageError(error.what());
   }
-  if (app.got_subcommand("devices")) return DevicesOptions{selector};
+  if (app.got_subcommand("devices")) return DevicesOptions{selector, check, app.version()};
   if (app.got_subcommand("join")) return join.options(selector);
   if (app.got_subcommand("solve")) return solve.options(selector);
   throw UsageError("name a command: devices, join or solve");

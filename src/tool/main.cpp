@@ -5,7 +5,7 @@
 
 #include "tool/arguments.hpp"
 #include "tool/console.hpp"
-#include "tool/devices_command.hpp"
+#include "tool/devices/command.hpp"
 #include "tool/files/output_file.hpp"
 #include "tool/join/command.hpp"
 #include "tool/solve/command.hpp"

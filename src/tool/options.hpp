@@ -20,6 +20,8 @@ struct DeviceOptions {
 
 struct DevicesOptions {
   std::string selector;
+  bool check = false;
+  std::string version;
 };
 
 struct JoinInput {

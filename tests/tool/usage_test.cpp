@@ -55,6 +55,21 @@ TEST_F(Usage, DevicesMarksTheChosenOne) {
   const Outcome outcome = shell("clrt devices --device 0");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_TRUE(outcome.out.starts_with("* 0: ")) << outcome;
+  EXPECT_TRUE(contains(shell("CLRT_KERNELS=plain clrt devices").out,
+                       "profile plain: CLRT_KERNELS asks for it"));
+}
+
+TEST_F(Usage, DevicesChecksEachDeviceAndFailsIfOneDoes) {
+  const Outcome good = shell("POCL_MARK=1 clrt devices --check");
+  EXPECT_EQ(good.status, 0) << good;
+  EXPECT_TRUE(good.out.starts_with(shell("clrt --version").out));
+  for (const char* part : {"POCL_MARK=1\n", "profile ", "a large join: ok", "a solver: ok"}) {
+    EXPECT_TRUE(contains(good.out, part));
+  }
+  const Outcome bad = shell("CLRT_KERNELS=fast clrt devices --check");
+  EXPECT_EQ(bad.status, 1);
+  EXPECT_TRUE(contains(bad.out, "cannot be used: create a context: CLRT_KERNELS is 'fast'"));
+  EXPECT_TRUE(contains(bad.err, "failed the check"));
 }
 
 TEST_F(Usage, AnUnknownDeviceIsAFailureThatListsTheOthers) {
