@@ -5,6 +5,7 @@
 #include "query/join/join_table.hpp"
 #include "query/run/collect.hpp"
 #include "runtime/base/internals.hpp"
+#include "runtime/context/fallback.hpp"
 #include "runtime/queue/restrictions.hpp"
 
 namespace clrt {
@@ -177,13 +178,16 @@ bool Execution::run_step(const Plan& plan, const Consumer& consumer) {
 namespace query {
 
 Table Query::run(Queue& queue) const {
-  return detail::run(queue, *detail::plan_of(*this), nullptr);
+  return detail::with_fallback(
+      queue, [&] { return detail::run(queue, *detail::plan_of(*this), nullptr); });
 }
 
 std::string Query::explain(Queue& queue) const {
-  std::string log;
-  detail::run(queue, *detail::plan_of(*this), &log);
-  return log;
+  return detail::with_fallback(queue, [&] {
+    std::string log;
+    detail::run(queue, *detail::plan_of(*this), &log);
+    return log;
+  });
 }
 
 Query Query::build(Queue& queue, const JoinKeys& keys) const {

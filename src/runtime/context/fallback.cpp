@@ -54,7 +54,9 @@ Attempt::~Attempt() {
 
 void Attempt::step_down() {
   std::string refusals = std::exchange(refusals_, {});  // so that a throw leaves nothing to keep
-  if (nested_ || rung_ + 1 == ladder_.rungs_.size()) throw;
+  if (nested_) throw;
+  if (!first_error_) first_error_ = std::current_exception();
+  if (rung_ + 1 == ladder_.rungs_.size()) std::rethrow_exception(first_error_);
   refusals += concat(refusals.empty() ? "" : "; ", ladder_.rungs_[rung_].name);
   try {
     throw;

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <exception>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -51,6 +52,7 @@ class Attempt {
   ~Attempt();
 
   /// Rethrows the current exception, unless it is a refusal and there is a profile left to try.
+  /// Once all have failed, it throws what the first did.
   void step_down();
 
  private:
@@ -61,6 +63,7 @@ class Attempt {
   const bool nested_;  // in an attempt on the same ladder, which is the one to try again
   std::size_t rung_;
   std::string refusals_;
+  std::exception_ptr first_error_;
 };
 
 /// Calls `operation`; and again under the next profile, each time that one of its kernels fails to
