@@ -26,10 +26,12 @@ traits() {
 
 clang_cl() { xargs clang-15 -x cl -O2 "$@"; }
 
-# through_ptxas PTXAS FILE GENERATION ARCHITECTURE PTX_VERSION
+# through_ptxas PTXAS FILE GENERATION ARCHITECTURE PTX_VERSION. libclc lacks the 64-bit atomics.
 through_ptxas() {
   traits PTX="$3" INT64_ATOMICS=1 FIXED_ADDRESSES=1 |
     clang_cl -cl-std=CL1.2 -Dasm=__asm__ -target nvptx64-nvidia-nvcl -march=sm_80 -S "$2" -o - \
+      -Datom_cmpxchg=__sync_val_compare_and_swap -Datom_add=__sync_fetch_and_add \
+      -Datom_xchg=__sync_lock_test_and_set \
       -Xclang -mlink-builtin-bitcode -Xclang "$libraries/clc/nvptx64--nvidiacl.bc" |
     sed "s/^\.version .*/.version $5/; s/^\.target sm_80/.target $4/" >"$2.ptx" &&
     "$1" -arch "$4" "$2.ptx" -o /dev/null

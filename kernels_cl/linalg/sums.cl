@@ -21,7 +21,7 @@
 #define SMALL_SCALE POWER_OF_TWO(0x1p+700, 0x1p+90f)
 #define LARGE_SCALE POWER_OF_TWO(0x1p-624, 0x1p-88f)
 
-void add_square(Real sums[3], Real x) {
+void add_square(Real* sums, Real x) {
   const bool small = fabs(x) < SMALL;
   const bool large = fabs(x) > LARGE;
   x *= small ? SMALL_SCALE : large ? LARGE_SCALE : 1;
@@ -30,7 +30,7 @@ void add_square(Real sums[3], Real x) {
   sums[2] += large ? x * x : 0;
 }
 
-Real norm_of(const Real all_sums[], uint first) {
+Real norm_of(const Real* all_sums, uint first) {
   const Real sums[3] = {all_sums[first], all_sums[first + 1], all_sums[first + 2]};
   if (sums[0] == 0 && sums[2] == 0) return sqrt(sums[1]);
   return hypot(hypot(sqrt(sums[0]) * (1 / SMALL_SCALE), sqrt(sums[1])),

@@ -85,33 +85,34 @@ using detail::Stored;
 
 Field::Field(std::string name, const Column& column, const std::optional<Type>& type)
     : name_(std::move(name)),
-      state_(typed(Stored{.type = column.type(),
-                          .rows = column.size(),
-                          .element = column.type(),
-                          .elements = detail::raw_of(column),
-                          .text = column.bytes(),
-                          .validity = column.validity()},
-                   name_, type)) {}
+      state_(detail::typed(Stored{.type = column.type(),
+                                  .rows = column.size(),
+                                  .element = column.type(),
+                                  .elements = detail::raw_of(column),
+                                  .text = column.bytes(),
+                                  .validity = column.validity()},
+                           name_, type)) {}
 
 Field::Field(std::string name, const View<const Decimal128>& values, const Type& type,
              const Validity& validity)
     : name_(std::move(name)) {
   const detail::RawView halves = as_units(detail::raw_of(values), sizeof(std::int64_t));
   const Column checked{ColumnType::int64, halves.slice(0, values.size()), {}, validity};
-  state_ = typed(Stored{.type = Type::decimal(detail::most_digits, 0),
-                        .rows = values.size(),
-                        .element = ColumnType::int64,
-                        .lanes = 2,
-                        .elements = halves,
-                        .validity = checked.validity()},
-                 name_, type);
+  state_ = detail::typed(Stored{.type = Type::decimal(detail::most_digits, 0),
+                                .rows = values.size(),
+                                .element = ColumnType::int64,
+                                .lanes = 2,
+                                .elements = halves,
+                                .validity = checked.validity()},
+                         name_, type);
 }
 
 Field::Field(std::string name, const HostColumn& column, const std::optional<Type>& type)
-    : name_(std::move(name)), state_(typed(detail::stored_on_host(column), name_, type)) {}
+    : name_(std::move(name)), state_(detail::typed(detail::stored_on_host(column), name_, type)) {}
 
 Field::Field(detail::FieldData data, std::string name, const std::optional<Type>& type)
-    : name_(std::move(name)), state_(typed(detail::stored_on_host(std::move(data)), name_, type)) {}
+    : name_(std::move(name)),
+      state_(detail::typed(detail::stored_on_host(std::move(data)), name_, type)) {}
 
 Field Field::renamed(std::string name) const {
   Field copy = *this;

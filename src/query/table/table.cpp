@@ -125,8 +125,8 @@ Table Table::to_host(Queue& queue) const {
   for (const Field& field : fields_) {
     const Stored& column = state_of(field);
     if (!field.on_device()) continue;
-    places.push_back({downloads.add(column.elements), downloads.add(raw_of(column.text)),
-                      downloads.add(validity_bytes(column))});
+    places.push_back({downloads.add(column.elements), downloads.add(detail::raw_of(column.text)),
+                      downloads.add(detail::validity_bytes(column))});
   }
   const std::shared_ptr<std::byte[]> block = downloads.run(queue);
 
