@@ -14,6 +14,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -117,6 +118,7 @@ class Layer {
 
  private:
   using Numbers = std::vector<std::size_t>;
+  using Latest = std::set<std::size_t, std::greater<>>;
 
   Numbers numbers_of(WaitList list) const {
     Numbers numbers;
@@ -145,8 +147,8 @@ class Layer {
   }
 
   /// Opens the gates of these commands and of all that they are behind, and returns them all.
-  std::set<std::size_t> start(Numbers wanted) {
-    std::set<std::size_t> needed;
+  Latest start(Numbers wanted) {
+    Latest needed;
     while (!wanted.empty()) {
       const auto found = held_.find(wanted.back());
       wanted.pop_back();
@@ -154,8 +156,8 @@ class Layer {
       wanted.insert(wanted.end(), found->second.behind.begin(), found->second.behind.end());
     }
     // The latest go first, so that any two which the driver may swap get the chance.
-    for (auto number = needed.rbegin(); number != needed.rend(); ++number) {
-      Held& command = held_.at(*number);
+    for (const std::size_t number : needed) {
+      Held& command = held_.at(number);
       if (!command.flushed) {
         std::fputs("A queue waits for a command of another that was never flushed.\n", stderr);
         std::abort();
@@ -175,12 +177,13 @@ class Layer {
     }
     if (ends.empty()) return CL_SUCCESS;
     for (cl_command_queue queue : queues) mark_flushed(queue);
-    const std::set<std::size_t> needed = start(wanted);
+    const Latest needed = start(wanted);
     lock.unlock();
     const cl_int status = REAL(clWaitForEvents)(static_cast<cl_uint>(ends.size()), ends.data());
     std::ranges::for_each(ends, clReleaseEvent);
     lock.lock();
-    for (const std::size_t number : needed) retire(number);
+    // Two reads may have one destination, so the earliest goes first.
+    std::for_each(needed.rbegin(), needed.rend(), [this](std::size_t number) { retire(number); });
     return status;
   }
 

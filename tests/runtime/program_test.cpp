@@ -1,6 +1,7 @@
 #include <fstream>
 #include <regex>
 
+#include "runtime/base/text.hpp"
 #include "runtime/program/source.hpp"
 #include "support/device_test.hpp"
 
@@ -76,14 +77,15 @@ TEST_F(DeviceTest, SourceBuildsAsEditorsSaveIt) {
   const std::string mark = "\xef\xbb\xbf";
   const Buffer<unsigned> out{queue, 1};
   for (const std::string end : {"\n", "\r\n", "\r"}) {
-    const std::string source = mark + "#include <clrt/join/lookup.cl>" + end + mark +
-                               "#define N \\" + end + "  CLRT_NO_ROW  // größte" + end +
-                               "kernel void f(global uint* out) { *out = N; }\0"s;
+    const std::string source = detail::concat(mark, "#include <clrt/join/lookup.cl>", end, mark,
+                                              "#define N \\", end, "  CLRT_NO_ROW  // größte", end,
+                                              "kernel void f(global uint* out) { *out = N; }\0"s);
     fill(queue, out, 0);
     Program{context, source}.kernel("f")(queue, 1, out);
     EXPECT_EQ(download(queue, out).front(), no_row);
-    EXPECT_THAT(error_of<BuildError>([&] { Program(context, mark + end + end + "wrong"); }),
-                mentions("source:3:"));
+    EXPECT_THAT(
+        error_of<BuildError>([&] { Program(context, detail::concat(mark, end, end, "wrong")); }),
+        mentions("source:3:"));
   }
   for (const std::string& wide : {"\xff\xfek\0e\0"s, "\xfe\xff\0k\0e"s, "k\0e\0"s}) {
     EXPECT_THAT(error_of<InvalidArgument>([&] { Program(context, wide); }), mentions("UTF-16"));

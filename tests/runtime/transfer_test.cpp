@@ -154,7 +154,7 @@ TEST_F(TransferTest, NoHostMemoryIsWrappedTwice) {
   const auto host = counting(1000);
   const auto part = [&](std::size_t first, std::size_t size) {
     const std::span<const int> range{host.data() + first, size};
-    const View<const int> view = borrow(queue, range);
+    View<const int> view = borrow(queue, range);
     EXPECT_EQ(download(queue, view), counting(size, static_cast<int>(first)));
     return view;
   };

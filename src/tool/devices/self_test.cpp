@@ -24,7 +24,7 @@ bool queues_keep_order(Queue& queue) {
     auto values = tabulate(buffer.size(), [&](std::size_t i) { return round + i; });
     upload(queue, values, buffer);
     rotate(other, buffer, -1);
-    std::ranges::rotate(values, values.begin() + 1);
+    std::rotate(values.begin(), values.begin() + 1, values.end());
     if (download(queue, buffer) != values) return false;
   }
   return true;
