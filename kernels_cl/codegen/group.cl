@@ -9,6 +9,15 @@
 // For a function that takes a struct with constant members, or returns one: they must fold away.
 #define INLINE static inline __attribute__((always_inline))
 
+// Adds a view's offset to its pointer once. NVIDIA's compiler would add it again for each read.
+#if CLRT_PTX
+#define SKIP(pointer, offset) \
+  pointer += offset;          \
+  asm("" : "+l"(pointer))
+#else
+#define SKIP(pointer, offset) pointer += offset
+#endif
+
 // A GPU keeps a work-item's arrays in registers only if the loops over them are unrolled. On a CPU
 // the same loops run over a whole tile.
 #if GROUP_SIZE > 1

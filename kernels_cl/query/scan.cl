@@ -5,6 +5,7 @@
 //         PASS_IF(test);
 //       }
 //       EACH_BATCH {                     // the rest: `row[i]`, for each i that is still alive
+//         ROW_ARRAY(int, x);
 //         EACH_ROW x[i] = column[row[i]];
 //         KEEP(x[i] < bound);
 //       }
@@ -53,7 +54,7 @@ INLINE Tile tile_at(ulong first, ulong end, uint depth, bool sieved) {
 #define SIEVE \
   UNROLL      \
   for (ulong bit = 0, row = tile.first; bit < 32; ++bit, row += LANES)
-#define PASS_IF(test) tile.alive |= (uint)(test) << (31 - bit)
+#define PASS_IF(test) tile.alive = tile.alive << 1 | (test)
 
 // Where most rows have passed the sieve, the others keep their places, and reads stay coalesced.
 INLINE bool next_batch(Tile* tile, uint* row, bool* alive, uint batch) {
@@ -77,6 +78,9 @@ INLINE bool next_batch(Tile* tile, uint* row, bool* alive, uint batch) {
   uint row[BATCH];   \
   bool alive[BATCH]; \
   while (next_batch(&tile, row, alive, BATCH))
+
+// Left undefined for a dead row, an element would hold its register all round the loop.
+#define ROW_ARRAY(Type, name) Type name[BATCH] = {0}
 
 #define EACH_ROW                   \
   UNROLL                           \
@@ -171,6 +175,8 @@ INLINE uint list_live_rows(Tile tile, const uchar* verdicts, uint* row, ushort* 
   uint row[BATCH];    \
   ushort live[BATCH]; \
   for (uint lives = list_live_rows(tile, verdicts, row, live); lives != 0; lives = 0)
+
+#define ROW_ARRAY(Type, name) Type name[BATCH]
 
 #define EACH_ROW for (uint k = 0, i; k < lives && (i = live[k], true); ++k)
 

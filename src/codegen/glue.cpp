@@ -1,6 +1,7 @@
 #include "codegen/glue.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace clrt::detail {
 namespace {
@@ -22,6 +23,7 @@ void Glue::include(std::string_view file) { add_once(includes_, file); }
 void Glue::add_users_code(std::string_view code) { add_once(users_code_, code); }
 
 void Glue::kernel(std::string_view name, std::size_t group_size) {
+  include("codegen/group.cl");
   add(Line::kernel, name, {graph_->constant(ty::i32, group_size)});
 }
 
@@ -54,35 +56,43 @@ const std::vector<std::uint32_t>& Glue::used_nodes() const {
   return used_;
 }
 
-// This runs on every launch, so it prints nothing. Lines and includes are literals, for which
-// an address will do.
+// This runs on every launch, so it prints nothing. The library's own texts are literals, for which
+// an address will do. Only a user's function has a name that is not.
 void Glue::append_key(std::string& key) const {
   const std::vector<std::uint32_t>& used = used_nodes();
-  std::vector<std::uint32_t> rank(used.empty() ? 0 : used.back() + 1);
-  std::vector<std::uint64_t> words;
-  words.reserve(5 * used.size() + 2 * lines_.size() + values_.size() + includes_.size());
-  const auto address = [](std::string_view text) {
-    return reinterpret_cast<std::uintptr_t>(text.data());
+  const std::size_t start = key.size();
+  key.resize(start +
+             sizeof(std::uint64_t) * (1 + 3 * used.size() + 2 * lines_.size() + includes_.size()) +
+             sizeof(std::uint32_t) * (graph_->operand_count() + values_.size()));
+  char* end = key.data() + start;
+  const auto put = [&](auto part) {
+    std::memcpy(end, &part, sizeof part);
+    end += sizeof part;
   };
-
-  for (std::uint32_t place = 0; place < used.size(); ++place) {
-    const Node& node = (*graph_)[used[place]];
-    rank[used[place]] = place;
-    words.push_back(std::uint64_t{node.arity} << 16U | node.form << 8U | node.named << 1U |
-                    node.guarded);
-    append_to_key(key, node.type.name);
-    if (node.form == Node::constant || node.form == Node::local_array) words.push_back(node.bits);
-    if (node.form >= Node::variable) append_to_key(key, node.symbol);
-    for (const std::uint32_t operand : graph_->operands(node)) words.push_back(rank[operand]);
+  std::vector<std::uint32_t> rank(graph_->size());
+  std::uint32_t place = 0;
+  put(used.size() << 32U | lines_.size());
+  for (const std::uint32_t id : used) {
+    const Node& node = (*graph_)[id];
+    rank[id] = place++;
+    put(std::uint32_t{node.arity} << 16U | node.form << 8U | node.named << 1U | node.guarded);
+    put(node.type.name.data());
+    if (node.form == Node::constant || node.form == Node::local_array) {
+      put(node.bits);
+    } else if (node.form >= Node::variable && users_code_.empty()) {
+      put(node.symbol.data());
+    }
+    for (const std::uint32_t operand : graph_->operands(node)) put(rank[operand]);
   }
   for (const Line& line : lines_) {
-    words.push_back(address(line.text));
-    words.push_back(line.values << 8U | line.kind);
+    put(line.text.data());
+    put(line.values << 8U | line.kind);
   }
-  for (const std::uint32_t id : values_) words.push_back(rank[id]);
-  for (const std::string_view file : includes_) words.push_back(address(file));
-  append_to_key(key, std::string_view{reinterpret_cast<const char*>(words.data()),
-                                      words.size() * sizeof words.front()});
+  for (const std::uint32_t id : values_) put(rank[id]);
+  for (const std::string_view file : includes_) put(file.data());
+  key.resize(end - key.data());
+  if (users_code_.empty()) return;
+  for (const std::uint32_t id : used) append_to_key(key, (*graph_)[id].symbol);
   for (const std::string_view code : users_code_) append_to_key(key, code);
 }
 

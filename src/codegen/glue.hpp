@@ -43,8 +43,8 @@ class Glue {
   void block(std::string_view head, const Values&... values) {
     add(Line::block, head, {values...});
   }
-  /// A block that works on BATCH rows at once. Each value that varies is an array, and gets a loop
-  /// of its own, EACH_ROW over `i`, so that its reads are in flight together.
+  /// A block that works on BATCH rows at once. Each value that varies is a ROW_ARRAY, and gets a
+  /// loop of its own, EACH_ROW over `i`, so that its reads are in flight together.
   template <class... Values>
   void batch(std::string_view head, const Values&... values) {
     add(Line::batch, head, {values...});

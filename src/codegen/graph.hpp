@@ -39,7 +39,8 @@ inline constexpr ClType f64 = cl_type(ColumnType::float64);
 inline constexpr ClType string{"String"};
 }  // namespace ty
 
-/// Every string_view in a node must outlive the graph.
+/// A type's name is a literal. So is a symbol, unless the glue has users' code. A hint must outlive
+/// the graph.
 struct Node {
   enum Form : std::uint8_t {
     // The kernel's parameters. Their values are no part of its source.
@@ -169,6 +170,7 @@ class Graph {
   }
 
   std::size_t size() const noexcept { return nodes_.size(); }
+  std::size_t operand_count() const noexcept { return operands_.size(); }
   const Node& operator[](std::uint32_t id) const noexcept { return nodes_[id]; }
   std::span<const std::uint32_t> operands(const Node& node) const noexcept {
     return std::span{operands_}.subspan(node.first_operand, node.arity);

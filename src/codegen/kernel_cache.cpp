@@ -87,10 +87,13 @@ std::string key_of(const Context& context, const Module& module) {
   return module.key().append(profile_of(context).name);
 }
 
-BuildOptions options_for(const Profile& profile) {
+BuildOptions options_for(const Profile& profile, const Module& module) {
   BuildOptions options;
   options.flag("-w");  // PoCL prints the number of warnings
   if (profile.sub_groups == SubGroups::khronos) options.flag("-cl-std=CL2.0");
+  if (profile.ptx != 0 && module.most_registers != 0) {
+    options.flag(concat("-cl-nv-maxrregcount=", module.most_registers));
+  }
   return options;
 }
 
@@ -141,7 +144,7 @@ std::shared_ptr<CachedModule> compile_missing(const Context& context,
     const std::string source =
         source_of(modules, {group_size_of(context, modules.front()), profile.warp_size});
     dump_if_asked(modules.front(), source);
-    promise.set_value(compile(context, profile, source, options_for(profile)));
+    promise.set_value(compile(context, profile, source, options_for(profile, modules.front())));
   } catch (...) {
     for (const std::string& key : ours) cache.forget(key);
     promise.set_exception(std::current_exception());

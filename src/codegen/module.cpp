@@ -12,6 +12,7 @@ std::string Module::key() const {
   key.reserve(glue != nullptr ? 2048 : 256);
   append_to_key(key, file);
   append_to_key(key, group_size);
+  append_to_key(key, most_registers);
   for (const Setting& setting : settings) {
     append_to_key(key, setting.name);
     append_to_key(key, setting.value);

@@ -28,6 +28,7 @@ struct Module {
   std::vector<Setting> settings;
   std::size_t group_size = 0;  ///< GROUP_SIZE; 0 takes the profile's.
   const Glue* glue = nullptr;
+  std::size_t most_registers = 0;  ///< For a work-item, on NVIDIA; 0 leaves it to the compiler.
 
   /// Equal for two modules only if their programs are.
   std::string key() const;

@@ -139,7 +139,7 @@ class Printer {
       if (node.form == Node::local_array) {
         write(concat("local ", node.type.name, ' ', name(id), '[', node.bits, "];"));
       } else if (in_kernel_ && (node.form == Node::input || node.form == Node::output)) {
-        write(concat(name(id), " += ", name(id), "_offset;"));
+        write(concat("SKIP(", name(id), ", ", name(id), "_offset);"));
       }
       compute({&id, 1});
     }
@@ -214,7 +214,7 @@ class Printer {
     const Node& node = graph_[id];
     states_[id].is_array = scopes_.back().in_batch && node.varies;
     if (states_[id].is_array) {
-      write(concat(node.type.name, ' ', name(id), "[BATCH];"));
+      write(concat("ROW_ARRAY(", node.type.name, ", ", name(id), ");"));
       write(concat("EACH_ROW ", name(id), "[i] = ", expression(node), ';'));
     } else {
       write(concat("const ", node.type.name, ' ', name(id), " = ", expression(node), ';'));

@@ -56,6 +56,8 @@ Fusion::Fusion(Queue& queue, std::string_view operation, const RawView* result,
   }
   if (result != nullptr) length_ = result->size;
   arrays_.reserve(16);
+  reductions_.reserve(4);
+  stack_.reserve(8);
   glue_.include("linalg/sums.cl");
   write_statements();
   write_accumulate();

@@ -12,7 +12,14 @@ INLINE uint bitmap_slot(ulong key, ulong lowest_key, uint size, uint key_bytes) 
 }
 
 // `word` is that of the slot. Its read is the caller's, who may have others in flight.
-INLINE bool bitmap_find(uint word, uint slot) { return word >> slot % 32 & 1; }
+INLINE bool bitmap_find(uint word, uint slot) {
+#if CLRT_PTX
+  asm("shf.r.wrap.b32 %0, %0, %0, %1;" : "+r"(word) : "r"(slot));  // one instruction, and not three
+  return word & 1;
+#else
+  return word >> slot % 32 & 1;
+#endif
+}
 
 INLINE void bitmap_insert(global uint* words, uint slot) {
   atomic_or(words + slot / 32, 1u << slot % 32);

@@ -17,7 +17,7 @@ typedef struct {
   uint slice_size;
   uint slices;
   uint key_bytes;
-  bool whole;  // it has one slice, as any table has that fits the cache
+  uint whole;  // it has one slice, as any table has that fits the cache
 } HashedTable;
 
 INLINE HashedTable hashed_table(Storage storage, ulong seed, uint slice_size, uint slices,
@@ -35,16 +35,23 @@ typedef struct {
   uint side;   // see clrt_sector_side
 } Search;
 
-INLINE Search search_for(HashedTable table, ulong key) {
-  const bool narrow = table.key_bytes == 4;
-  const ulong hashed =
-      narrow ? clrt_hash32((uint)key - (uint)table.seed) : clrt_hash64(key - table.seed);
+// This needs only the table's numbers, so keys can be placed before there is a table.
+INLINE Search search_among(ulong key, uint key_bytes, ulong seed, uint slices, uint slice_size,
+                           bool whole) {
+  const bool narrow = key_bytes == 4;
+  const ulong hashed = narrow ? clrt_hash32((uint)key - (uint)seed) : clrt_hash64(key - seed);
   const uint fraction = (uint)(narrow ? hashed : hashed >> 32);
-  const uint slice = clrt_slice_of(fraction, table.slices);
-  const uint place = clrt_place_in_slice(fraction, table.slices, table.slice_size);
-  const uint side = clrt_sector_side(place, table.whole);
-  const uint first = table.storage.is_local ? 0 : slice * table.slice_size;
-  const Search search = {hashed, slice, first, place ^ side, side};
+  const uint slice = clrt_slice_of(fraction, slices);
+  const uint place = clrt_place_in_slice(fraction, slices, slice_size);
+  const uint side = clrt_sector_side(place, whole);
+  const Search search = {hashed, slice, slice * slice_size, place ^ side, side};
+  return search;
+}
+
+INLINE Search search_for(HashedTable table, ulong key) {
+  Search search =
+      search_among(key, table.key_bytes, table.seed, table.slices, table.slice_size, table.whole);
+  if (table.storage.is_local) search.first = 0;
   return search;
 }
 

@@ -2,7 +2,7 @@
 // kernel may use any number of tables: see direct.cl and hashed.cl. This is what they share.
 //
 // Keys come as ulong, with `key_bytes` saying whether 4 or 8 of their bytes count. That member, and
-// those that are bool, are constants wherever speed matters, and every test of them folds away.
+// the flags, are constants wherever speed matters, and every test of them folds away.
 //
 // A slot is empty while its row is NO_ROW. So no key is reserved, and filling with ones clears.
 // A table larger than the cache is cut into slices, so that a kernel can work on a copy of one in
@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
   global uint4* all;
   local uint4* slice;
-  bool is_local;
+  ulong is_local;  // NVIDIA's compiler may keep a struct that has padding in memory
 } Storage;
 
 INLINE Storage in_global(global const void* table) {

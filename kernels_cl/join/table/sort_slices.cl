@@ -6,7 +6,7 @@
 
 #define LARGEST_BIN 256
 
-uint bin_of(Shape shape, Key key) { return search_for(as_hashed(whole_table(0, shape)), key).home; }
+uint bin_of(Shape shape, Key key) { return search_in_slices(shape, key).home; }
 
 GROUP_KERNEL void sort_slices(global const Key* restrict sorted, ulong size,
                               global const ushort* restrict origins,

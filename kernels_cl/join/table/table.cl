@@ -39,10 +39,14 @@ INLINE HashedTable as_hashed(Table table) {
                       WHOLE);
 }
 
+// These two are for a table of several slices.
+INLINE Search search_in_slices(Shape shape, Key key) {
+  return search_among(key, sizeof(Key), shape.origin, shape.slices, shape.slice_size, false);
+}
+
 INLINE uint slice_of(Shape shape, Key key) {
-  const Table table = whole_table(0, shape);
-  if (!DIRECT) return search_for(as_hashed(table), key).slice;
-  const Key slot = (Key)direct_slot(as_direct(table), key);
+  if (!DIRECT) return search_in_slices(shape, key).slice;
+  const Key slot = key - (Key)shape.origin;
   return (uint)min(slot >> (31 - clz(shape.slice_size)), (Key)(shape.slices - 1));
 }
 

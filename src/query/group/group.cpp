@@ -106,7 +106,7 @@ class GroupTable {
   std::size_t windows() const {
     constexpr std::size_t most_windows = 8;
     const Profile& profile = schedule_.profile();
-    std::size_t window_bytes = profile.cache_bytes * 4 / 3;
+    std::size_t window_bytes = profile.cache_bytes * 7 / 8;
     if (const char* text = std::getenv("K_WINDOW")) window_bytes = std::atoi(text) * mib;  // KNOB
     const std::size_t count =
         divide_up(slots_ * std::max<std::size_t>(parts_.busy_words(), 1) * sizeof(std::uint64_t),
@@ -179,7 +179,7 @@ class GroupTable {
     const Value slot = graph.batch_variable(ty::u32, "slot");
     const Value table = graph.output(ty::u64, key_words_, "keys");
     glue.prepare(hash.named("hash"));
-    glue.line("uint slot[BATCH];");
+    glue.line("ROW_ARRAY(uint, slot);");
     glue.block("EACH_ROW SEARCH($, $, $, $)", slot, hash,
                graph.number(static_cast<std::uint32_t>(slots_), "slots"),
                graph.number(static_cast<std::uint32_t>(tries), "most_tries"));

@@ -88,7 +88,7 @@ Relation collect_in_any_order(const Pipeline& pipeline) {
     if (pipeline.cells[i]) writer.add(i);
   }
   pipeline.run({"append_rows", [&](Glue& glue) {
-                  glue.line("uint place[BATCH];");
+                  glue.line("ROW_ARRAY(uint, place);");
                   glue.line("TAKE_PLACES($, place);",
                             graph.output(ty::u32, schedule.counter(), "counter"));
                   const Value place = graph.batch_variable(ty::u32, "place") -

@@ -164,7 +164,7 @@ void Pipeline::write_steps(Glue& glue, Value depth, bool sieved) const {
   }
   glue.batch("EACH_BATCH");
   if (!list_.empty()) {
-    glue.line("uint place[BATCH];");
+    glue.line("ROW_ARRAY(uint, place);");
     glue.line("EACH_ROW place[i] = row[i];");
     glue.line("EACH_ROW row[i] = $;", list_);
   }

@@ -20,7 +20,13 @@ constexpr std::uint32_t table_is_full = 1;
 constexpr std::size_t zero_block_bytes = 512 * kib;
 constexpr std::size_t zero_alignment = 128;
 
-Module module_of(const Schedule::Work& work) { return {.file = work.file, .glue = &work.glue}; }
+/// Pipelines wait for memory, so they need a thousand work-items on each compute unit.
+Module module_of(const Schedule::Work& work) {
+  const char* text = std::getenv("K_REGS");  // KNOB
+  return {.file = work.file,
+          .glue = &work.glue,
+          .most_registers = text ? std::strtoul(text, nullptr, 10) : 64};
+}
 
 std::string message_of(const Fault& fault) {
   switch (fault.kind) {
