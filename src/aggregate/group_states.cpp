@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstdlib>  // KNOB
 
 #include "runtime/base/arithmetic.hpp"
 
@@ -31,9 +30,7 @@ void GroupStates::plan(const Profile& profile, std::size_t slots, bool is_exact,
   // On a GPU, a larger cache would leave too few groups on a compute unit to keep memory busy.
   constexpr std::size_t most_private_bytes = 96 * kib;
   constexpr std::size_t most_private_slots = 32;
-  std::size_t most_shared_bytes = profile.cpu_shaped() ? 128 * kib : 20 * kib;
-  if (const char* text = std::getenv("K_SHARED"))
-    most_shared_bytes = std::atoi(text) * kib;  // KNOB
+  const std::size_t most_shared_bytes = profile.cpu_shaped() ? 128 * kib : 20 * kib;
   const std::size_t place_bytes = cached_words_ * sizeof(std::uint64_t);
   group_size_ = group_size;
   places_ = std::bit_floor(

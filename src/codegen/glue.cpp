@@ -6,7 +6,7 @@
 namespace clrt::detail {
 namespace {
 
-void add_once(std::vector<std::string_view>& texts, std::string_view text) {
+void add_once(std::pmr::vector<std::string_view>& texts, std::string_view text) {
   if (std::ranges::find(texts, text) == texts.end()) texts.push_back(text);
 }
 
@@ -40,7 +40,7 @@ void Glue::add(Line::Kind kind, std::string_view text, std::span<const Value> va
   used_.clear();
 }
 
-const std::vector<std::uint32_t>& Glue::used_nodes() const {
+const std::pmr::vector<std::uint32_t>& Glue::used_nodes() const {
   if (!used_.empty()) return used_;
   used_.resize(graph_->size());  // first a flag for each node, and then the list, in place
   for (const std::uint32_t id : values_) used_[id] = 1;
@@ -58,10 +58,11 @@ const std::vector<std::uint32_t>& Glue::used_nodes() const {
 
 // This runs on every launch, so it prints nothing. The library's own texts are literals, for which
 // an address will do. Only a user's function has a name that is not.
-void Glue::append_key(std::string& key) const {
-  const std::vector<std::uint32_t>& used = used_nodes();
+void Glue::append_key(std::pmr::string& key) const {
+  const std::pmr::vector<std::uint32_t>& used = used_nodes();
   const std::size_t start = key.size();
-  key.resize(start +
+  constexpr std::size_t callers_room = 32;  // for a few bytes more, without a copy
+  key.resize(start + callers_room +
              sizeof(std::uint64_t) * (1 + 3 * used.size() + 2 * lines_.size() + includes_.size()) +
              sizeof(std::uint32_t) * (graph_->operand_count() + values_.size()));
   char* end = key.data() + start;
@@ -69,7 +70,7 @@ void Glue::append_key(std::string& key) const {
     std::memcpy(end, &part, sizeof part);
     end += sizeof part;
   };
-  std::vector<std::uint32_t> rank(graph_->size());
+  std::pmr::vector<std::uint32_t> rank(graph_->size(), graph_->memory());
   std::uint32_t place = 0;
   put(used.size() << 32U | lines_.size());
   for (const std::uint32_t id : used) {
@@ -96,7 +97,7 @@ void Glue::append_key(std::string& key) const {
   for (const std::string_view code : users_code_) append_to_key(key, code);
 }
 
-void Glue::append_arguments(std::vector<Argument>& arguments) const {
+void Glue::append_arguments(std::pmr::vector<Argument>& arguments) const {
   for (const std::uint32_t id : used_nodes()) {
     const Node& node = (*graph_)[id];
     if (node.form == Node::number) {

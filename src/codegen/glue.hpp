@@ -62,22 +62,22 @@ class Glue {
   void define(std::string_view head, Value result);
 
   /// Appends bytes that are equal for two glues only if their sources are, apart from names.
-  void append_key(std::string& key) const;
+  void append_key(std::pmr::string& key) const;
   /// Appends the values of the parameters. They refer to the graph, until it next grows.
-  void append_arguments(std::vector<Argument>& arguments) const;
+  void append_arguments(std::pmr::vector<Argument>& arguments) const;
   /// What those take of a kernel's room for parameters, at most.
   std::size_t argument_bytes() const;
 
   /// For the printer.
   const Graph& graph() const noexcept { return *graph_; }
-  const std::vector<Line>& lines() const noexcept { return lines_; }
+  const std::pmr::vector<Line>& lines() const noexcept { return lines_; }
   std::span<const std::uint32_t> values(const Line& line) const noexcept {
     return std::span{values_}.subspan(line.first_value, line.values);
   }
-  const std::vector<std::string_view>& includes() const noexcept { return includes_; }
-  const std::vector<std::string_view>& users_code() const noexcept { return users_code_; }
+  const std::pmr::vector<std::string_view>& includes() const noexcept { return includes_; }
+  const std::pmr::vector<std::string_view>& users_code() const noexcept { return users_code_; }
   /// The nodes that the lines need, in ascending order.
-  const std::vector<std::uint32_t>& used_nodes() const;
+  const std::pmr::vector<std::uint32_t>& used_nodes() const;
 
  private:
   void add(Line::Kind kind, std::string_view text, std::span<const Value> values);
@@ -86,16 +86,16 @@ class Glue {
   }
 
   Graph* graph_;
-  std::vector<Line> lines_;
-  std::vector<std::uint32_t> values_;
-  std::vector<std::string_view> includes_;
-  std::vector<std::string_view> users_code_;
-  mutable std::vector<std::uint32_t> used_;  // empty until it is asked for
+  std::pmr::vector<Line> lines_{graph_->memory()};
+  std::pmr::vector<std::uint32_t> values_{graph_->memory()};
+  std::pmr::vector<std::string_view> includes_{graph_->memory()};
+  std::pmr::vector<std::string_view> users_code_{graph_->memory()};
+  mutable std::pmr::vector<std::uint32_t> used_{graph_->memory()};  // empty until it is asked for
 };
 
 /// Appends an object's bytes, or a text's length and characters.
 template <class T>
-void append_to_key(std::string& key, const T& part) {
+void append_to_key(std::pmr::string& key, const T& part) {
   if constexpr (std::is_same_v<T, std::string_view>) {
     append_to_key(key, static_cast<std::uint32_t>(part.size()));
     key.append(part);

@@ -17,7 +17,8 @@ void require_type(Value value, ClType type, std::string_view use) {
 }  // namespace
 
 Graph::Graph() {
-  constexpr std::size_t usual_nodes = 48;
+  constexpr std::size_t usual_nodes = 96;
+  first_leaves_.fill(Node::none);
   nodes_.reserve(usual_nodes);
   operands_.reserve(2 * usual_nodes);
   views_.reserve(usual_nodes / 4);
@@ -34,7 +35,9 @@ Value Graph::intern(Node node, std::span<const Value> operands) {
     latest = std::max(latest, operand.id());
     node.varies |= nodes_[operand.id()].varies;
   }
-  std::uint32_t& first = operands.empty() ? first_leaf_ : nodes_[latest].first_user;
+  std::uint32_t& first =
+      operands.empty() ? first_leaves_[(node.bits + node.symbol.size()) % first_leaves_.size()]
+                       : nodes_[latest].first_user;
   for (std::uint32_t id = first; id != Node::none; id = nodes_[id].next_user) {
     const Node& other = nodes_[id];
     if (other.form == node.form && other.bits == node.bits && other.guarded == node.guarded &&

@@ -3,9 +3,11 @@
 // statement needs it (see glue.hpp), so nothing is computed early or in vain.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <memory_resource>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -169,6 +171,9 @@ class Graph {
     return call(type, function, std::span{arguments.begin(), arguments.size()});
   }
 
+  /// For whatever lives no longer than the graph. One is made for each launch, so a usual one must
+  /// not need the heap.
+  std::pmr::memory_resource* memory() const noexcept { return &memory_; }
   std::size_t size() const noexcept { return nodes_.size(); }
   std::size_t operand_count() const noexcept { return operands_.size(); }
   const Node& operator[](std::uint32_t id) const noexcept { return nodes_[id]; }
@@ -189,10 +194,12 @@ class Graph {
     return intern(node, std::span{operands.begin(), operands.size()});
   }
 
-  std::vector<Node> nodes_;
-  std::vector<std::uint32_t> operands_;
-  std::vector<RawView> views_;
-  std::uint32_t first_leaf_ = Node::none;  // as `first_user`, for nodes without operands
+  std::array<std::byte, 16'384> buffer_;
+  mutable std::pmr::monotonic_buffer_resource memory_{buffer_.data(), buffer_.size()};
+  std::pmr::vector<Node> nodes_{&memory_};
+  std::pmr::vector<std::uint32_t> operands_{&memory_};
+  std::pmr::vector<RawView> views_{&memory_};
+  std::array<std::uint32_t, 16> first_leaves_;  // as `first_user`, for nodes without operands
 };
 
 }  // namespace clrt::detail

@@ -44,7 +44,7 @@ class CachedModule {
 
 class KernelCache {
  public:
-  std::shared_ptr<CachedModule> find(const std::string& key) {
+  std::shared_ptr<CachedModule> find(std::string_view key) {
     const std::scoped_lock lock{mutex_};
     const auto found = modules_.find(key);
     if (found == modules_.end()) return nullptr;
@@ -74,8 +74,12 @@ class KernelCache {
   std::size_t capacity = 512;
 
  private:
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
   std::mutex mutex_;
-  std::unordered_map<std::string, std::shared_ptr<CachedModule>> modules_;
+  std::unordered_map<std::string, std::shared_ptr<CachedModule>, Hash, std::equal_to<>> modules_;
   std::uint64_t clock_ = 0;
 };
 
@@ -83,8 +87,10 @@ KernelCache& cache_of(const Context& context) {
   return state_of(context).attachments.get<KernelCache>();
 }
 
-std::string key_of(const Context& context, const Module& module) {
-  return module.key().append(profile_of(context).name);
+std::pmr::string key_of(const Context& context, const Module& module) {
+  std::pmr::string key = module.key();
+  key.append(profile_of(context).name);
+  return key;
 }
 
 BuildOptions options_for(const Profile& profile, const Module& module) {
@@ -159,7 +165,7 @@ void LibraryKernel::launch(Queue& queue, std::size_t groups,
                            std::span<const Argument> arguments) const {
   const Range range = Range{groups * group_size_}.in_groups_of(group_size_);
   if (glue_ == nullptr) return state_of(kernel_).launch(queue, range, arguments);
-  std::vector<Argument> all;
+  std::pmr::vector<Argument> all{glue_->graph().memory()};
   all.reserve(arguments.size() + glue_->used_nodes().size());
   all.assign(arguments.begin(), arguments.end());
   glue_->append_arguments(all);
@@ -183,7 +189,7 @@ void compile_together(const Queue& queue, std::span<const Module> modules) {
   std::vector<Module> distinct;
   std::vector<std::string> keys;
   for (const Module& module : modules) {
-    std::string key = key_of(queue.context(), module);
+    std::string key{key_of(queue.context(), module)};
     if (std::ranges::count(keys, key) != 0 || cache_of(queue.context()).find(key)) continue;
     keys.push_back(std::move(key));
     distinct.push_back(module);

@@ -7,9 +7,9 @@
 
 namespace clrt::detail {
 
-std::string Module::key() const {
-  std::string key;
-  key.reserve(glue != nullptr ? 2048 : 256);
+std::pmr::string Module::key() const {
+  std::pmr::string key{glue != nullptr ? glue->graph().memory() : std::pmr::get_default_resource()};
+  key.reserve(256);
   append_to_key(key, file);
   append_to_key(key, group_size);
   append_to_key(key, most_registers);

@@ -30,8 +30,8 @@ struct Module {
   const Glue* glue = nullptr;
   std::size_t most_registers = 0;  ///< For a work-item, on NVIDIA; 0 leaves it to the compiler.
 
-  /// Equal for two modules only if their programs are.
-  std::string key() const;
+  /// Equal for two modules only if their programs are. It may be in the memory of the glue's graph.
+  std::pmr::string key() const;
 };
 
 /// The size of a group and of a warp, which the files of kernels_cl/codegen/ are written over.

@@ -50,7 +50,7 @@ class Printer {
   }
 
   std::string print() {
-    const std::vector<Line>& lines = glue_.lines();
+    const auto& lines = glue_.lines();
     if (!lines.empty() && lines.front().kind == Line::function) print_inputs();
     for (auto line = lines.begin(); line != lines.end(); ++line) {
       if (line->kind == Line::function || line->kind == Line::kernel) {
@@ -152,7 +152,7 @@ class Printer {
       if (line.kind == Line::function || line.kind == Line::kernel) break;
       for (const std::uint32_t id : glue_.values(line)) ++states_[id].uses;
     }
-    const std::vector<std::uint32_t>& used = glue_.used_nodes();
+    const auto& used = glue_.used_nodes();
     for (auto id = used.rbegin(); id != used.rend(); ++id) {
       if (states_[*id].uses == 0) continue;
       for (const std::uint32_t operand : graph_.operands(graph_[*id])) ++states_[operand].uses;

@@ -218,7 +218,7 @@ void Fusion::run(const Pass& pass, std::initializer_list<Argument> arguments) {
 
   const auto launch = [&](std::string_view kernel, std::size_t count, const RawView& arrivals,
                           std::initializer_list<Argument> own) {
-    std::vector<Argument> all;
+    std::pmr::vector<Argument> all{graph_.memory()};
     all.reserve(3 + own.size());
     all = {argument_for(step_), argument_for(partials), argument_for(arrivals)};
     all.insert(all.end(), own);

@@ -66,9 +66,9 @@ class Fusion {
 
   Graph graph_;
   Glue glue_{graph_};
-  std::vector<Array> arrays_;
-  std::vector<Reduction> reductions_;
-  std::vector<Value> stack_;
+  std::pmr::vector<Array> arrays_{graph_.memory()};
+  std::pmr::vector<Reduction> reductions_{graph_.memory()};
+  std::pmr::vector<Value> stack_{graph_.memory()};
 };
 
 }  // namespace clrt::detail

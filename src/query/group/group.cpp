@@ -2,7 +2,6 @@
 // The table is indexed by the keys' code where there are few enough codes, and is otherwise hashed.
 #include <algorithm>
 #include <bit>
-#include <cstdlib>  // KNOB
 
 #include "clrt/runtime/error.hpp"
 #include "join/table/policy.hpp"
@@ -106,8 +105,7 @@ class GroupTable {
   std::size_t windows() const {
     constexpr std::size_t most_windows = 8;
     const Profile& profile = schedule_.profile();
-    std::size_t window_bytes = profile.cache_bytes * 7 / 8;
-    if (const char* text = std::getenv("K_WINDOW")) window_bytes = std::atoi(text) * mib;  // KNOB
+    const std::size_t window_bytes = profile.cache_bytes * 7 / 8;
     const std::size_t count =
         divide_up(slots_ * std::max<std::size_t>(parts_.busy_words(), 1) * sizeof(std::uint64_t),
                   window_bytes);

@@ -2,15 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 
 namespace clrt::detail {
 namespace {
-
-std::size_t knob(const char* name, std::size_t usual) {              // KNOB
-  const char* text = std::getenv(name);                              // KNOB
-  return text != nullptr ? std::strtoul(text, nullptr, 10) : usual;  // KNOB
-}  // KNOB
 
 /// The rows of a work-item's whole tile, in a GPU's shape.
 constexpr std::size_t deepest_tile = 32;
@@ -37,11 +31,11 @@ bool is_cheap(Value test) {
 }
 
 /// The rows that a work-item has in flight. Each takes registers on a GPU, and stack on a CPU.
-std::size_t batch_for(const Profile& profile, const Graph& graph, bool sieved) {
+std::size_t batch_for(const Profile& profile, const Graph& graph) {
   constexpr std::size_t large_graph = 600;
-  if (profile.cpu_shaped()) return graph.size() > large_graph ? 64 : knob("K_CPU_BATCH", 1024);
+  if (profile.cpu_shaped()) return graph.size() > large_graph ? 64 : 1024;
   if (graph.size() > large_graph || profile.ptx == 0) return graph.size() > large_graph ? 1 : 2;
-  return sieved ? knob("K_BATCH", 4) : knob("K_DENSE_BATCH", 4);
+  return 4;
 }
 
 struct Grid {
@@ -59,14 +53,14 @@ Grid grid_for(const Profile& profile, std::size_t rows, std::size_t group_size, 
   // Few rows are spread thinly, so that no work-item waits for memory more often than it must.
   constexpr std::size_t items_in_unit = 2048;
   const std::size_t depth =
-      rows >= profile.compute_units * knob("K_DEEP", 512) * deepest_tile ? deepest_tile : batch;
+      rows >= profile.compute_units * items_in_unit / 4 * deepest_tile ? deepest_tile : batch;
   const std::size_t tiles =
       round_up(divide_up(rows, group_size * depth), divide_up(deepest_tile, group_size));
   if (local_bytes == 0) return {tiles, depth};
   // A group with local memory has work of its own at each end, so there are few, and they stride.
   const std::size_t resident =
       std::clamp<std::size_t>(profile.local_bytes / local_bytes, 1, items_in_unit / group_size);
-  const std::size_t waves = local_bytes >= large_bitmap_bytes ? 1 : knob("K_WAVES", 2);
+  const std::size_t waves = local_bytes >= large_bitmap_bytes ? 1 : 2;
   return {std::min(tiles, deepest_tile / std::min(group_size, deepest_tile) *
                               profile.compute_units * resident * waves),
           depth};
@@ -117,8 +111,7 @@ void Pipeline::keep_bit(Value words, std::size_t bits, Value size, Value slot, b
   const std::size_t bytes =
       bits / 8 + 4 <= small_bitmap_bytes ? small_bitmap_bytes : large_bitmap_bytes;
   if (steps_.empty() && !profile.cpu_shaped() && bits / 8 + 4 <= bytes &&
-      bytes + 16 * kib <= profile.local_bytes && is_cheap(test_in(words)) &&
-      knob("K_STAGE", 1) != 0) {
+      bytes + 16 * kib <= profile.local_bytes && is_cheap(test_in(words))) {
     const Value copy = graph().local_array(ty::u32, bytes / 4, "bitmap_copy");
     staged_ = {test_in(copy), graph().call(ty::nothing, "copy_bitmap", {words, size, copy}), bytes};
   }
@@ -184,9 +177,9 @@ void Pipeline::run(const Sink& sink) const {
   schedule().note("kernel ", sink.name, description_);
   if (rows_ == 0) return;
   const Profile& profile = schedule().profile();
-  const bool sieved = !steps_.empty() && steps_.front().mark.empty() &&
-                      is_cheap(steps_.front().test) && knob("K_SIEVE", 1) != 0;
-  const std::size_t batch = batch_for(profile, graph(), sieved);
+  const bool sieved =
+      !steps_.empty() && steps_.front().mark.empty() && is_cheap(steps_.front().test);
+  const std::size_t batch = batch_for(profile, graph());
   const std::size_t local_bytes = staged_.bytes + sink.local_bytes;
   const Grid grid = grid_for(profile, rows_, group_size(), batch, local_bytes);
 

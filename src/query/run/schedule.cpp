@@ -22,10 +22,7 @@ constexpr std::size_t zero_alignment = 128;
 
 /// Pipelines wait for memory, so they need a thousand work-items on each compute unit.
 Module module_of(const Schedule::Work& work) {
-  const char* text = std::getenv("K_REGS");  // KNOB
-  return {.file = work.file,
-          .glue = &work.glue,
-          .most_registers = text ? std::strtoul(text, nullptr, 10) : 64};
+  return {.file = work.file, .glue = &work.glue, .most_registers = 64};
 }
 
 std::string message_of(const Fault& fault) {
