@@ -114,6 +114,10 @@ std::size_t launch_size_of(const Context& context, const Module& module) {
   return glue.graph()[glue.values(glue.lines().front()).front()].bits;
 }
 
+const Glue* bound_glue(const Module& module) {
+  return module.glue_key.empty() ? module.glue : nullptr;
+}
+
 void dump_if_asked(const Module& module, const std::string& source) {
   const std::filesystem::path folder = or_environment({}, "CLRT_DUMP_KERNELS");
   if (folder.empty()) return;
@@ -176,13 +180,14 @@ std::optional<LibraryKernel> kernel_if_compiled(const Queue& queue, const Module
                                                 std::string_view name) {
   const auto cached = cache_of(queue.context()).find(key_of(queue.context(), module));
   if (!cached) return {};
-  return LibraryKernel{cached->kernel(name), launch_size_of(queue.context(), module), module.glue};
+  return LibraryKernel{cached->kernel(name), launch_size_of(queue.context(), module),
+                       bound_glue(module)};
 }
 
 LibraryKernel library_kernel(const Queue& queue, const Module& module, std::string_view name) {
   if (auto kernel = kernel_if_compiled(queue, module, name)) return std::move(*kernel);
   return {compile_missing(queue.context(), {&module, 1})->kernel(name),
-          launch_size_of(queue.context(), module), module.glue};
+          launch_size_of(queue.context(), module), bound_glue(module)};
 }
 
 void compile_together(const Queue& queue, std::span<const Module> modules) {

@@ -9,7 +9,7 @@ namespace clrt::detail {
 
 std::pmr::string Module::key() const {
   std::pmr::string key{glue != nullptr ? glue->graph().memory() : std::pmr::get_default_resource()};
-  key.reserve(256);
+  key.reserve(256 + glue_key.size());
   append_to_key(key, file);
   append_to_key(key, group_size);
   append_to_key(key, most_registers);
@@ -18,7 +18,8 @@ std::pmr::string Module::key() const {
     append_to_key(key, setting.value);
     append_to_key(key, setting.type.name);
   }
-  if (glue != nullptr) glue->append_key(key);
+  key.append(glue_key);
+  if (glue != nullptr && glue_key.empty()) glue->append_key(key);
   return key;
 }
 

@@ -30,6 +30,10 @@ struct Module {
   const Glue* glue = nullptr;
   std::size_t most_registers = 0;  ///< For a work-item, on NVIDIA; 0 leaves it to the compiler.
 
+  /// If given, it stands for the glue, which is then needed only to compile. The caller passes the
+  /// glue's arguments.
+  std::string_view glue_key;
+
   /// Equal for two modules only if their programs are. It may be in the memory of the glue's graph.
   std::pmr::string key() const;
 };

@@ -12,30 +12,37 @@ void evaluate(Queue& queue, Statements statements) {
 
 void detail::axpy(Queue& queue, const Expression& a, const RawView& x, const RawView& y,
                   Statements then) {
-  Fusion pass{queue, "axpy", &y, then};
-  pass.run_elementwise(pass.element(y) + pass.coefficient(a) * pass.element(x));
+  Fusion{queue, "axpy", &y, then}
+      .element(y)
+      .coefficient(a)
+      .element(x)
+      .infix("*")
+      .infix("+")
+      .run_elementwise();
 }
 
 void detail::scale(Queue& queue, const Expression& a, const RawView& x, Statements then) {
-  Fusion pass{queue, "scale", &x, then};
-  pass.run_elementwise(pass.coefficient(a) * pass.element(x));
+  Fusion{queue, "scale", &x, then}.coefficient(a).element(x).infix("*").run_elementwise();
 }
 
 void detail::xpby(Queue& queue, const RawView& x, const Expression& b, const RawView& y,
                   Statements then) {
-  Fusion pass{queue, "xpby", &y, then};
-  pass.run_elementwise(pass.element(x) + pass.coefficient(b) * pass.element(y));
+  Fusion{queue, "xpby", &y, then}
+      .element(x)
+      .coefficient(b)
+      .element(y)
+      .infix("*")
+      .infix("+")
+      .run_elementwise();
 }
 
 void detail::divide_by(Queue& queue, const RawView& x, const Expression& a) {
-  Fusion pass{queue, "divide", &x, {}};
-  pass.run_elementwise(pass.element(x) / pass.coefficient(a));
+  Fusion{queue, "divide", &x, {}}.element(x).coefficient(a).infix("/").run_elementwise();
 }
 
 void detail::divide(Queue& queue, const RawView& x, const RawView& y, const RawView& z,
                     Statements then) {
-  Fusion pass{queue, "divide", &z, then};
-  pass.run_elementwise(pass.element(x) / pass.element(y));
+  Fusion{queue, "divide", &z, then}.element(x).element(y).infix("/").run_elementwise();
 }
 
 }  // namespace clrt

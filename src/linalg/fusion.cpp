@@ -1,8 +1,5 @@
 #include "linalg/fusion.hpp"
 
-#include <algorithm>
-#include <bit>
-
 #include "clrt/runtime/error.hpp"
 #include "codegen/kernel_cache.hpp"
 #include "runtime/base/arithmetic.hpp"
@@ -20,143 +17,83 @@ constexpr std::size_t max_sums = 12;
 /// One group adds up all partial sums, so there must not be too many.
 constexpr std::size_t max_arriving_groups = 4096;
 
-/// That of the first vector or scalar.
-ColumnType real_type_of(const RawView* result, Statements statements) {
-  const auto type_of = [](const RawView& view) {
-    return view.element_size == sizeof(float) ? ColumnType::float32 : ColumnType::float64;
-  };
-  if (result != nullptr) return type_of(*result);
-  for (const Statement& statement : statements) {
-    for (const Term& term : Postfix::terms(statement)) {
-      if (term.first.element_size >= sizeof(float)) return type_of(term.first);
-    }
-  }
-  return ColumnType::float32;
-}
-
-bool is_set_by(Statements statements, const RawView& view) {
-  return std::ranges::any_of(statements, [&](const Statement& statement) {
-    const Term& last = Postfix::terms(statement).back();
-    return last.kind == Term::set && same_elements(last.first, view);
-  });
-}
-
 }  // namespace
 
 Fusion::Fusion(Queue& queue, std::string_view operation, const RawView* result,
                Statements statements)
-    : queue_(queue),
-      operation_(operation),
-      result_(result),
-      statements_(statements),
-      step_(current_step()),
-      real_(real_type_of(result, statements)) {
-  if (real_ == ColumnType::float64 && !profile_of(queue.context()).fp64) {
-    throw Unsupported(operation, "the device has no double precision (cl_khr_fp64); use float");
+    : queue_(queue), operation_(operation), result_(result), step_(current_step()) {
+  constexpr std::size_t usual_words = 24;
+  operands_.reserve(usual_words);
+  recipe_.operands.reserve(usual_words);
+  recipe_.statements.reserve(usual_words);
+  if (result != nullptr) {
+    check_type(*result);
+    length_ = result->size;
   }
-  if (result != nullptr) length_ = result->size;
-  arrays_.reserve(16);
-  reductions_.reserve(4);
-  stack_.reserve(8);
-  glue_.include("linalg/sums.cl");
-  write_statements();
-  write_accumulate();
+  for (const Statement& statement : statements) {
+    for (const Term& term : Postfix::terms(statement))
+      recipe_.statements.push_back(translate(term));
+  }
 }
 
-void Fusion::write_statements() {
-  glue_.function("bool run_statements(Inputs in, const Real sums[])");
-  Value stops = graph_.truth(false);
-  for (const Statement& statement : statements_) {
-    const std::span terms{Postfix::terms(statement)};
-    const Value value = evaluate(terms.first(terms.size() - 1), true);
-    if (terms.back().kind == Term::set) {
-      Array& target = scalar(terms.back().first);
-      glue_.line("*$ = $;", target.parameter, value);
-      target.assigned = value;
-    } else if (step_.flag == nullptr) {
-      throw InvalidArgument(operation_, "stop_if is outside a loop");
-    } else {
-      stops = stops | value;
-    }
-  }
-  glue_.line("return $;", stops);
-  glue_.end();
+Fusion& Fusion::element(const RawView& view) {
+  recipe_.compute.push_back({nullptr, Term::dot, vector(view)});
+  return *this;
 }
 
-void Fusion::write_accumulate() {
-  glue_.function("void accumulate(Inputs in, ulong i, Real result, Real sums[])");
-  for (const auto& [sums, first, second] : reductions_) {
-    if (!second.empty()) {
-      glue_.line("$ += $ * $;", sums, first, second);
-    } else {
-      glue_.line("add_square(&$, $);", sums, first);
-    }
-  }
-  glue_.end();
-}
-
-Value Fusion::evaluate(std::span<const Term> terms, bool in_statement) {
-  const auto pop = [&] {
-    const Value top = stack_.back();
-    stack_.pop_back();
-    return top;
-  };
-  for (const Term& term : terms) {
-    const std::string_view symbol = term.symbol != nullptr ? term.symbol : "";
-    if (term.kind == Term::number) {
-      stack_.push_back(number(term.value));
-    } else if (term.kind == Term::scalar) {
-      const Array& read = scalar(term.first);
-      stack_.push_back(in_statement && !read.assigned.empty() ? read.assigned
-                                                              : read.parameter[0].named("value"));
-    } else if (term.kind == Term::prefix) {
-      const Value operand = pop();
-      stack_.push_back(symbol == "-"   ? -operand
-                       : symbol == "!" ? !operand
-                                       : graph_.call(operand.type(), symbol, {operand}));
-    } else if (term.kind == Term::infix) {
-      const Value right = pop();
-      const Value left = pop();
-      const bool compares = symbol.front() == '<' || symbol.front() == '>';
-      stack_.push_back(compares ? left.compare(symbol, right) : left.infix(symbol, right));
-    } else if (in_statement) {
-      stack_.push_back(reduce(term));
-    } else {
+Fusion& Fusion::coefficient(const Expression& expression) {
+  for (const Term& term : Postfix::terms(expression)) {
+    if (term.kind == Term::dot || term.kind == Term::norm) {
       throw InvalidArgument(operation_,
                             "a coefficient cannot contain a reduction; set a Scalar to it first");
     }
+    recipe_.compute.push_back(translate(term));
   }
-  return pop();
+  return *this;
 }
 
-Value Fusion::number(double value) {
-  const std::uint64_t bits = real_ == ColumnType::float64
-                                 ? std::bit_cast<std::uint64_t>(value)
-                                 : std::bit_cast<std::uint32_t>(static_cast<float>(value));
-  return graph_.number(real_, bits, "number");
+Fusion& Fusion::infix(const char* symbol) {
+  recipe_.compute.push_back({symbol, Term::infix});
+  return *this;
 }
 
-Value Fusion::reduce(const Term& term) {
-  const ClType real = cl_type(real_);
-  const auto operand = [&](const RawView& view) {
-    const bool is_result = result_ != nullptr && same_elements(view, *result_);
-    return is_result ? graph_.variable(real, "result") : element(view);
-  };
-  const bool is_dot = term.kind == Term::dot;
-  const Value all_sums = graph_.variable(real, "sums");
-  const Value first = graph_.constant(ty::i32, sums_);
-  reductions_.push_back({all_sums[first], operand(term.first)});
-  if (is_dot) reductions_.back().second = operand(term.second);
-  sums_ += is_dot ? 1 : 3;
-  if (sums_ > max_sums) {
-    throw InvalidArgument(operation_, concat("one call makes at most ", max_sums,
-                                             " sums; dot takes 1 and nrm2 takes 3"));
+Recipe::Word Fusion::translate(const Term& term) {
+  Recipe::Word word{term.symbol, term.kind};
+  switch (term.kind) {
+    case Term::number:
+      word.first = add({nullptr, &term.value}, Recipe::Operand::number);
+      break;
+    case Term::scalar:
+    case Term::set:
+      word.first = scalar(term.first);
+      if (term.kind == Term::set) recipe_.operands[word.first] = Recipe::Operand::output;
+      break;
+    case Term::dot:
+    case Term::norm:
+      word.first = reduced(term.first);
+      if (term.kind == Term::dot) word.second = reduced(term.second);
+      sums_ += term.kind == Term::dot ? 1 : 3;
+      if (sums_ > max_sums) {
+        throw InvalidArgument(operation_, concat("one call makes at most ", max_sums,
+                                                 " sums; dot takes 1 and nrm2 takes 3"));
+      }
+      break;
+    case Term::stop:
+      if (step_.flag == nullptr) throw InvalidArgument(operation_, "stop_if is outside a loop");
+      break;
+    case Term::prefix:
+    case Term::infix:
+      break;
   }
-  return is_dot ? all_sums[first] : graph_.call(real, "norm_of", {all_sums, first});
+  return word;
 }
 
-Value Fusion::element(const RawView& view) {
-  const Value vector = array(view, "vector").parameter;
+std::uint16_t Fusion::reduced(const RawView& view) {
+  return result_ != nullptr && same_elements(view, *result_) ? Recipe::result : vector(view);
+}
+
+std::uint16_t Fusion::vector(const RawView& view) {
+  const std::uint16_t operand = array(view);
   if (view.size != length_.value_or(view.size)) {
     throw InvalidArgument(operation_,
                           concat("its vectors have ", *length_, " and ", view.size, " elements"));
@@ -165,64 +102,85 @@ Value Fusion::element(const RawView& view) {
   if (result_ != nullptr && overlap(view, *result_) && !same_elements(view, *result_)) {
     throw InvalidArgument(operation_, "a vector partly overlaps the one that it writes");
   }
-  return vector[graph_.variable(ty::u64, "i")];
+  return operand;
 }
 
-Value Fusion::coefficient(const Expression& expression) {
-  return evaluate(Postfix::terms(expression), false);
-}
-
-Fusion::Array& Fusion::scalar(const RawView& view) {
-  Array& found = array(view, "scalar");
-  if (view.size != 1) {
+std::uint16_t Fusion::scalar(const RawView& view) {
+  const std::uint16_t operand = array(view);
+  if (view.size != 1)
     throw InvalidArgument(operation_, concat("a scalar has one element, not ", view.size));
-  }
-  return found;
+  return operand;
 }
 
-Fusion::Array& Fusion::array(const RawView& view, std::string_view hint) {
-  if (view.element_size != element_size(real_)) {
-    throw InvalidArgument(operation_, "it mixes float and double");
+std::uint16_t Fusion::array(const RawView& view) {
+  check_type(view);
+  for (std::size_t known = 0; known < operands_.size(); ++known) {
+    const RawView* other = operands_[known].view;
+    if (other != nullptr && same_elements(*other, view)) return static_cast<std::uint16_t>(known);
   }
-  for (Array& known : arrays_) {
-    if (same_elements(*known.view, view)) return known;
-  }
-  const ClType real = cl_type(real_);
   const bool is_result =
       result_ != nullptr && (same_elements(view, *result_) || overlap(view, *result_));
-  const bool written = is_result || is_set_by(statements_, view);
-  return arrays_.emplace_back(
-      Array{&view, written ? graph_.output(real, view, hint) : graph_.input(real, view, hint)});
+  return add({&view}, is_result ? Recipe::Operand::output : Recipe::Operand::input);
 }
 
-void Fusion::run_elementwise(Value computed) {
+std::uint16_t Fusion::add(Operand operand, Recipe::Operand kind) {
+  if (operands_.size() == Recipe::result)
+    throw InvalidArgument(operation_, "it has too many numbers and scalars");
+  operands_.push_back(operand);
+  recipe_.operands.push_back(kind);
+  return static_cast<std::uint16_t>(operands_.size() - 1);
+}
+
+void Fusion::check_type(const RawView& view) {
+  const ColumnType type =
+      view.element_size == sizeof(float) ? ColumnType::float32 : ColumnType::float64;
+  if (type == real_) return;
+  if (real_) throw InvalidArgument(operation_, "it mixes float and double");
+  real_ = type;
+  if (type == ColumnType::float64 && !profile_of(queue_.context()).fp64) {
+    throw Unsupported(operation_, "the device has no double precision (cl_khr_fp64); use float");
+  }
+}
+
+void Fusion::run_elementwise() {
   constexpr std::size_t tile = 1024;
-  glue_.define("Real compute(Inputs in, ulong i)",
-               !computed.empty() ? computed : graph_.constant(cl_type(real_), 0));
-  glue_.function("void store(Inputs in, ulong i, Real result)");
-  if (result_ != nullptr) glue_.line("$[i] = result;", array(*result_, "vector").parameter);
-  glue_.end();
+  if (result_ != nullptr) recipe_.compute.push_back({nullptr, Term::set, vector(*result_)});
   const std::size_t length = length_.value_or(0);
   run({"linalg/elementwise.cl", "elementwise", tile, divide_up(length, tile)},
       {argument_for(length)});
 }
 
+LibraryKernel Fusion::kernel_for(const Pass& pass, std::string_view name) {
+  const ColumnType real = real_.value_or(ColumnType::float32);
+  std::pmr::string key{&memory_};
+  recipe_.append_key(key);
+  Module module{.file = pass.file,
+                .settings = {{"Real", cl_type(real)}, {"SUMS", sums_}, {"TILE", pass.tile}},
+                .glue_key = key};
+  if (auto kernel = kernel_if_compiled(queue_, module, name)) return std::move(*kernel);
+  Graph graph;
+  const Glue glue = recipe_.glue(graph, real);
+  module.glue = &glue;
+  return library_kernel(queue_, module, name);
+}
+
 void Fusion::run(const Pass& pass, std::initializer_list<Argument> arguments) {
-  const Module module{
-      pass.file, {{"Real", cl_type(real_)}, {"SUMS", sums_}, {"TILE", pass.tile}}, 0, &glue_};
-  const bool has_statements = statements_.size() != 0;
+  const bool has_statements = !recipe_.statements.empty();
   const std::size_t groups =
       has_statements ? std::min(pass.tiles, max_arriving_groups) : pass.tiles;
-  const RawView partials = allocate(queue_, sums_ * groups, element_size(real_));
+  const RawView partials =
+      allocate(queue_, sums_ * groups, element_size(real_.value_or(ColumnType::float32)));
   const RawView no_arrivals{.element_size = sizeof(std::uint32_t)};
 
   const auto launch = [&](std::string_view kernel, std::size_t count, const RawView& arrivals,
                           std::initializer_list<Argument> own) {
-    std::pmr::vector<Argument> all{graph_.memory()};
-    all.reserve(3 + own.size());
+    std::pmr::vector<Argument> all{&memory_};
+    all.reserve(3 + own.size() + operands_.size());
     all = {argument_for(step_), argument_for(partials), argument_for(arrivals)};
     all.insert(all.end(), own);
-    library_kernel(queue_, module, kernel).launch(queue_, count, all);
+    for (const auto& [view, number] : operands_)
+      all.push_back(view != nullptr ? argument_for(*view) : argument_for(*number));
+    kernel_for(pass, kernel).launch(queue_, count, all);
   };
   // A pass may work in place, so it must not be repeated if `finish` is refused.
   const bool finished =

@@ -1,18 +1,20 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <initializer_list>
 #include <optional>
 #include <string_view>
 #include <vector>
 
-#include "codegen/glue.hpp"
+#include "codegen/kernel_cache.hpp"
 #include "linalg/postfix.hpp"
+#include "linalg/recipe.hpp"
 
 namespace clrt::detail {
 
 /// One operation of this layer: a pass over vectors that also sums the statements' reductions, and
-/// then the statements. It writes the glue of linalg/finish.cl. All checks are made before the
+/// then the statements (see linalg/finish.cl). All checks are made before the
 /// first launch. It refers to its arguments until it has run.
 class Fusion {
  public:
@@ -26,49 +28,43 @@ class Fusion {
   /// `result` is the vector that the pass writes, or null.
   Fusion(Queue& queue, std::string_view operation, const RawView* result, Statements statements);
 
-  /// What an element-wise pass computes each element of `result` from.
-  Value element(const RawView& view);
-  Value coefficient(const Expression& expression);
-  void run_elementwise(Value computed = {});
+  /// These write, in postfix order, how an element-wise pass computes each element of `result`.
+  Fusion& element(const RawView& view);
+  Fusion& coefficient(const Expression& expression);
+  Fusion& infix(const char* symbol);
+  void run_elementwise();
 
   /// `arguments` are the pass's own, which stand between FUSION and INPUTS.
   void run(const Pass& pass, std::initializer_list<Argument> arguments);
 
  private:
-  /// A vector or a scalar among the kernel's parameters.
-  struct Array {
+  /// A view, or else a number.
+  struct Operand {
     const RawView* view;
-    Value parameter;
-    Value assigned;  ///< What the statements so far have set a scalar to.
-  };
-  struct Reduction {
-    Value sums;   ///< One for a dot product, and three for a norm.
-    Value first;  ///< An element.
-    Value second;
+    const double* number;
   };
 
-  void write_statements();
-  void write_accumulate();
-  Value evaluate(std::span<const Term> terms, bool in_statement);
-  Value number(double value);
-  Value reduce(const Term& term);
-  Array& scalar(const RawView& view);
-  Array& array(const RawView& view, std::string_view hint);
+  Recipe::Word translate(const Term& term);
+  std::uint16_t reduced(const RawView& view);
+  std::uint16_t vector(const RawView& view);
+  std::uint16_t scalar(const RawView& view);
+  std::uint16_t array(const RawView& view);
+  std::uint16_t add(Operand operand, Recipe::Operand kind);
+  void check_type(const RawView& view);
+  LibraryKernel kernel_for(const Pass& pass, std::string_view name);
 
   Queue& queue_;
   const std::string_view operation_;
   const RawView* const result_;
-  const Statements statements_;
   const StepGuard step_;
-  const ColumnType real_;
+  std::optional<ColumnType> real_;
   std::optional<std::size_t> length_;
-  std::uint32_t sums_ = 0;
+  std::size_t sums_ = 0;
 
-  Graph graph_;
-  Glue glue_{graph_};
-  std::pmr::vector<Array> arrays_{graph_.memory()};
-  std::pmr::vector<Reduction> reductions_{graph_.memory()};
-  std::pmr::vector<Value> stack_{graph_.memory()};
+  std::array<std::byte, 4096> buffer_;  // so that a usual operation needs no heap
+  std::pmr::monotonic_buffer_resource memory_{buffer_.data(), buffer_.size()};
+  std::pmr::vector<Operand> operands_{&memory_};
+  Recipe recipe_{&memory_};
 };
 
 }  // namespace clrt::detail
