@@ -53,7 +53,7 @@ class KernelCache {
   }
 
   /// Returns the key's module, which is another if some thread was quicker.
-  std::shared_ptr<CachedModule> add(std::string key, std::shared_ptr<CachedModule> module) {
+  std::shared_ptr<CachedModule> add(std::string key, const std::shared_ptr<CachedModule>& module) {
     std::shared_ptr<CachedModule> evicted;  // is released outside the lock
     const std::scoped_lock lock{mutex_};
     if (modules_.size() >= capacity && !modules_.contains(key)) {
@@ -63,7 +63,7 @@ class KernelCache {
       modules_.erase(oldest);
     }
     module->last_use = ++clock_;
-    return modules_.try_emplace(std::move(key), std::move(module)).first->second;
+    return modules_.try_emplace(std::move(key), module).first->second;
   }
 
   void forget(const std::string& key) {

@@ -153,9 +153,10 @@ class Printer {
       for (const std::uint32_t id : glue_.values(line)) ++states_[id].uses;
     }
     const auto& used = glue_.used_nodes();
-    for (auto id = used.rbegin(); id != used.rend(); ++id) {
-      if (states_[*id].uses == 0) continue;
-      for (const std::uint32_t operand : graph_.operands(graph_[*id])) ++states_[operand].uses;
+    for (std::size_t place = used.size(); place-- != 0;) {
+      const std::uint32_t id = used[place];
+      if (states_[id].uses == 0) continue;
+      for (const std::uint32_t operand : graph_.operands(graph_[id])) ++states_[operand].uses;
     }
     std::vector<unsigned> nesting(graph_.size());
     for (const std::uint32_t id : used) {

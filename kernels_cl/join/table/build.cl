@@ -28,7 +28,7 @@ Shape decide(Shape hashed, global const Key* column, uint size) {
   return direct;
 }
 
-INLINE uint insert_piece(Table table, global const Key* keys, global const ushort* restrict origins,
+INLINE uint insert_piece(Table table, global const Key* keys, global const ushort* origins,
                          Piece piece, global const Key* column) {
   uint faults = 0;
   for (uint first = piece.begin + item(); first < piece.end && faults == 0;

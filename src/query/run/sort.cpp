@@ -63,7 +63,7 @@ View<const RowId> order_of(Execution& execution, const Relation& rows, const Pla
   return runs[0].slice(0, keep);
 }
 
-Relation sorted(Execution& execution, Relation rows, const Plan& plan, const Needs& kept) {
+Relation sorted(Execution& execution, const Relation& rows, const Plan& plan, const Needs& kept) {
   const std::size_t keep = std::min(rows.rows, std::get<SortStep>(plan.step).limit);
   Pipeline pipeline{execution, rows, plan.schema};
   drop_unneeded(pipeline, kept);
@@ -81,8 +81,7 @@ Relation sort(Execution& execution, const Plan& plan) {
   execution.produce(*plan.inputs.front(), [&](Pipeline& pipeline) {
     drop_unneeded(pipeline, read);
     Relation piece = collect(pipeline);
-    if (!pipeline.is_whole && step.limit < piece.rows)
-      piece = sorted(execution, std::move(piece), plan, read);
+    if (!pipeline.is_whole && step.limit < piece.rows) piece = sorted(execution, piece, plan, read);
     collector.add(std::move(piece), pipeline.is_whole);
     return true;
   });

@@ -136,13 +136,14 @@ Table Table::to_host(Queue& queue) const {
     if (!field.on_device()) continue;
     const auto [elements, text, validity] = *place++;
     Stored column = state_of(field);
-    column.host = HostColumn{column.element,
-                             column.rows * column.lanes,
-                             &block[elements],
-                             {reinterpret_cast<const char*>(&block[text]), column.text.size()}};
+    column.host =
+        HostColumn{column.element,
+                   column.rows * column.lanes,
+                   block.get() + elements,
+                   {reinterpret_cast<const char*>(block.get() + text), column.text.size()}};
     const bool has_nulls = !column.validity.bits.empty();
     column.host_validity = {
-        has_nulls ? reinterpret_cast<const std::uint8_t*>(&block[validity]) : nullptr,
+        has_nulls ? reinterpret_cast<const std::uint8_t*>(block.get() + validity) : nullptr,
         column.validity.offset % 8};
     column.owner = block;
     column.elements = {};
