@@ -243,6 +243,7 @@ class Grouping {
   Pipeline group_rows(Pipeline& input) {
     Lowering& lowering = input.lowering();
     std::vector<Cell> keys;
+    keys.reserve(keys_.size());
     for (const std::size_t key : keys_) keys.push_back(input.cells[key]);
     std::vector<Part> parts;
     argument_types_.resize(plan_.schema.size());

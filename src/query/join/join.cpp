@@ -26,6 +26,7 @@ void add_row(Pipeline& pipeline, const Relation& rows, const Schema& names, Valu
 
 std::vector<Cell> null_row(Graph& graph, const Schema& schema) {
   std::vector<Cell> cells;
+  cells.reserve(schema.size());
   for (const NamedType& column : schema) cells.push_back(null_cell(graph, column.type));
   return cells;
 }

@@ -55,6 +55,7 @@ Query with_distinct_counts(const Query& input, const std::vector<std::string>& k
   }
   const auto stream = [&](const auto& has_argument) {
     std::vector<Expr> columns;
+    columns.reserve(keys.size() + arguments.size());
     for (const std::string& key : keys) columns.push_back(col(key));
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       columns.push_back(has_argument(i) ? arguments[i]

@@ -69,6 +69,7 @@ Query Query::join(const Query& right, const JoinKeys& keys, JoinKind kind,
 
   std::vector<Expr> columns;
   std::vector<bool> is_merged(plan.schema.size());
+  columns.reserve(plan.schema.size());
   for (const NamedType& column : own) columns.push_back(col(column.name));
   for (std::size_t i = 0; i < keys.left.size(); ++i) {
     const std::size_t twin = own.size() + step.right_keys[i];

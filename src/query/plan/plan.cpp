@@ -80,6 +80,7 @@ Query Query::with_columns(const std::vector<Expr>& columns) const {
   const Schema& schema = plan_of(*this)->schema;
   std::vector<Expr> all;
   std::vector<bool> replaced(schema.size());
+  all.reserve(schema.size() + columns.size());
   for (const NamedType& column : schema) all.push_back(col(column.name));
   for (const Expr& column : columns) {
     const std::size_t index =
@@ -154,6 +155,7 @@ Query concatenate(const std::vector<Query>& queries) {
   }
   for (const Query& part : queries) {
     std::vector<Expr> columns;
+    columns.reserve(plan.schema.size());
     for (const auto& [name, type] : plan.schema) columns.push_back(col(name).cast(type).as(name));
     plan.inputs.push_back(plan_of(part.select(columns)));
   }
