@@ -13,65 +13,17 @@
 #include <utility>
 #include <vector>
 
-namespace nb = nanobind;
+#include "binding.hpp"
 
 namespace {
 
 using Columns = std::vector<clrt::ArrowColumn>;
-
-/// Releases the GIL while it lives.
-class ReleasedGil {
- public:
-  ReleasedGil() noexcept : thread_(PyEval_SaveThread()) {}
-  ReleasedGil(const ReleasedGil&) = delete;
-  ReleasedGil& operator=(const ReleasedGil&) = delete;
-  ~ReleasedGil() {
-    try {
-      PyEval_RestoreThread(thread_);
-    } catch (...) {
-      // This is a daemon thread, and the interpreter is exiting. Before 3.14 it unwinds such a
-      // thread, which would abort the process here; later versions park it, as this does.
-      while (true) pause();
-    }
-  }
-
- private:
-  PyThreadState* thread_;
-};
-
-using WithoutGil = nb::call_guard<ReleasedGil>;
-
-template <class Work>
-auto without_gil(const Work& work) {
-  const ReleasedGil released;
-  return work();
-}
 
 clrt::ArrowColumn import_column(const nb::object& data) {
   const nb::object capsule = data.attr("__arrow_c_stream__")();
   void* stream = PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream");
   if (stream == nullptr) throw nb::python_error();
   return clrt::ArrowColumn{static_cast<ArrowArrayStream*>(stream)};
-}
-
-/// A capsule that releases its structure, unless a consumer has taken it.
-template <class Struct>
-nb::capsule empty_capsule(const char* name) {
-  return {new Struct{}, name, [](void* pointer) noexcept {
-            const std::unique_ptr<Struct> value{static_cast<Struct*>(pointer)};
-            if (value->release != nullptr) value->release(value.get());
-          }};
-}
-
-/// Runs `work(schema, array)` without the GIL, and gives what it exported.
-template <class Work>
-std::pair<nb::capsule, nb::capsule> exported(const Work& work) {
-  std::pair capsules{empty_capsule<ArrowSchema>("arrow_schema"),
-                     empty_capsule<ArrowArray>("arrow_array")};
-  auto* schema = static_cast<ArrowSchema*>(capsules.first.data());
-  auto* array = static_cast<ArrowArray*>(capsules.second.data());
-  without_gil([&] { work(schema, array); });
-  return capsules;
 }
 
 /// Lets Ctrl-C end a join between two chunks.
@@ -242,4 +194,5 @@ NB_MODULE(_native, module) {  // NOLINT: the macro declares the names that Pytho
   module.attr("version") = CLRT_PYTHON_VERSION;
   bind_runtime(module);
   bind_joins(module);
+  bind_queries(module.def_submodule("query"));
 }
