@@ -11,7 +11,6 @@
 
 namespace clrt {
 namespace detail {
-namespace {
 
 std::optional<Type> query_type_of(const ArrowType& type) {
   if (!type.extension.empty()) return {};
@@ -40,6 +39,8 @@ std::optional<Type> query_type_of(const ArrowType& type) {
       return {};
   }
 }
+
+namespace {
 
 ArrowType plain_type(const char* format) { return parse_arrow_type({.format = format}); }
 

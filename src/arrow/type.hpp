@@ -8,6 +8,7 @@
 
 #include "clrt/arrow/abi.hpp"
 #include "clrt/columns/column.hpp"
+#include "clrt/query/type.hpp"
 
 namespace clrt::detail {
 
@@ -77,6 +78,8 @@ struct ArrowType {
 /// Throws InvalidArgument if the schema is malformed. An unknown format is of the family `other`.
 ArrowType parse_arrow_type(const ArrowSchema& schema);
 ArrowType arrow_type_of(ColumnType type);
+/// Nothing if a query has no such type.
+std::optional<query::Type> query_type_of(const ArrowType& type);
 
 /// Whether values of these types can be compared exactly.
 bool comparable(const ArrowType& a, const ArrowType& b) noexcept;

@@ -72,6 +72,17 @@ ColumnType column_type(clrt_type type) {
                     {int8, int16, int32, int64, uint8, uint16, uint32, uint64, float32, float64});
 }
 
+JoinKind join_kind(clrt_join_kind kind) {
+  using enum JoinKind;
+  return enumerator(kind, "clrt_join_kind", CLRT_JOIN_INNER,
+                    {inner, left, right, full, semi, anti});
+}
+
+const detail::RawView& writable(const clrt_buffer* buffer, std::string_view parameter) {
+  if (required(buffer, parameter).read_only) refuse("the buffer is read-only");
+  return buffer->view;
+}
+
 }  // namespace clrt::c_api
 
 const char* clrt_error_message() { return clrt::c_api::latest_message.data(); }

@@ -4,17 +4,23 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <vector>
 
 #include "clrt/clrt.h"
 #include "clrt/columns/column.hpp"
+#include "clrt/flow/run_until.hpp"
+#include "clrt/join/matches.hpp"
 #include "clrt/runtime/error.hpp"
 #include "clrt/runtime/queue.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming)
 struct clrt_context : clrt::Context {};
 struct clrt_queue : clrt::Queue {};
+struct clrt_step : clrt::Step {};
 struct clrt_buffer {
   clrt::detail::RawView view;
   clrt::ColumnType type;
@@ -53,6 +59,21 @@ T& required(T* pointer, std::string_view parameter) {
   return *pointer;
 }
 
+inline std::string required_text(const char* text, std::string_view parameter) {
+  return &required(text, parameter);
+}
+
+/// What `convert` makes of each item of a list, which may be null if it is empty.
+template <class Item, class Convert>
+auto converted(const Item* items, std::size_t count, std::string_view parameter,
+               const Convert& convert) {
+  if (count != 0) required(items, parameter);
+  std::vector<std::decay_t<decltype(convert(*items))>> results;
+  results.reserve(count);
+  for (const Item& item : std::span{items, count}) results.push_back(convert(item));
+  return results;
+}
+
 /// Sets `*output` to a new copy of what `make` returns.
 template <class T, class Make>
 clrt_status create(T** output, std::string_view parameter, const Make& make) {
@@ -88,5 +109,9 @@ Enum enumerator(std::int32_t constant, std::string_view type, std::int32_t first
 }
 
 ColumnType column_type(clrt_type type);
+JoinKind join_kind(clrt_join_kind kind);
+
+/// Refuses a buffer that is null or read-only.
+const detail::RawView& writable(const clrt_buffer* buffer, std::string_view parameter);
 
 }  // namespace clrt::c_api

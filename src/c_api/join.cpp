@@ -15,12 +15,6 @@ Keys keys_of(const clrt_buffer* keys) {
   return Column{buffer.type, buffer.view, {}, {}};
 }
 
-JoinKind join_kind(clrt_join_kind kind) {
-  using enum JoinKind;
-  return enumerator(kind, "clrt_join_kind", CLRT_JOIN_INNER,
-                    {inner, left, right, full, semi, anti});
-}
-
 std::unique_ptr<clrt_buffer> buffer_of(const View<RowId>& rows) {
   return std::make_unique<clrt_buffer>(clrt_buffer{detail::raw_of(rows), ColumnType::uint32});
 }

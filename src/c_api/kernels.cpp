@@ -1,9 +1,4 @@
-// Kernels, and loops of them.
-#include <algorithm>
-#include <vector>
-
 #include "c_api/boundary.hpp"
-#include "clrt/flow/run_until.hpp"
 #include "clrt/runtime/program.hpp"
 #include "runtime/base/internals.hpp"
 #include "runtime/launch/kernel_state.hpp"
@@ -11,10 +6,7 @@
 using namespace clrt;
 using namespace clrt::c_api;
 
-// NOLINTBEGIN(readability-identifier-naming)
-struct clrt_kernel : Kernel {};
-struct clrt_step : Step {};
-// NOLINTEND(readability-identifier-naming)
+struct clrt_kernel : Kernel {};  // NOLINT(readability-identifier-naming)
 
 namespace {
 
@@ -45,32 +37,6 @@ Argument argument_of(const clrt_argument& given) {
           value_type_of(given.buffer->type), &given.buffer->view};
 }
 
-std::optional<std::chrono::steady_clock::duration> timeout_of(double seconds) {
-  constexpr double century = 3.2e9;  // longer would overflow the clock
-  if (!(seconds >= 0)) refuse("the timeout is negative, or not a number");
-  if (seconds == 0) return {};
-  return std::chrono::duration_cast<std::chrono::steady_clock::duration>(
-      std::chrono::duration<double>{std::min(seconds, century)});
-}
-
-Wait wait_of(clrt_wait wait) {
-  return enumerator(wait, "clrt_wait", CLRT_WAIT_DRIVER, {Wait::driver, Wait::sleep});
-}
-
-clrt_loop_end loop_end(LoopEnd end) {
-  switch (end) {
-    case LoopEnd::stopped:
-      return CLRT_LOOP_STOPPED;
-    case LoopEnd::step_limit:
-      return CLRT_LOOP_STEP_LIMIT;
-    case LoopEnd::timeout:
-      return CLRT_LOOP_TIMEOUT;
-    case LoopEnd::cancelled:
-      break;
-  }
-  return CLRT_LOOP_CANCELLED;
-}
-
 }  // namespace
 
 clrt_status clrt_kernel_create(const clrt_context* context, const char* source, const char* name,
@@ -85,9 +51,7 @@ clrt_status clrt_kernel_create(const clrt_context* context, const char* source, 
 clrt_status clrt_launch(clrt_queue* queue, const clrt_kernel* kernel, size_t work_items,
                         size_t group_size, const clrt_argument* arguments, size_t argument_count) {
   return status_of([&] {
-    if (argument_count != 0) required(arguments, "arguments");
-    std::vector<Argument> described(argument_count);
-    std::transform(arguments, arguments + argument_count, described.begin(), argument_of);
+    const auto described = converted(arguments, argument_count, "arguments", argument_of);
     const Range range{work_items};
     detail::state_of<Kernel>(required(kernel, "kernel"))
         .launch(required(queue, "queue"), group_size != 0 ? range.in_groups_of(group_size) : range,
@@ -96,32 +60,3 @@ clrt_status clrt_launch(clrt_queue* queue, const clrt_kernel* kernel, size_t wor
 }
 
 void clrt_kernel_release(clrt_kernel* kernel) { delete kernel; }
-
-clrt_status clrt_run_until(clrt_queue* queue, uint64_t max_steps, clrt_loop_body body, void* user,
-                           clrt_loop_result* result, const clrt_loop_options* options) {
-  return status_of([&] {
-    required(body, "body");
-    required(result, "result");
-    const clrt_loop_options given = options_or_defaults(options);
-    std::atomic<bool> cancel = false;
-    const auto report = [&](std::uint64_t steps) {
-      if (given.progress != nullptr && given.progress(steps, user) != 0) cancel = true;
-    };
-    const auto enqueue = [&](Step step) {
-      const clrt_step handle{step};
-      const std::uint64_t earlier = failures_so_far();
-      const clrt_status status = body(&handle, step.index(), user);
-      if (status == CLRT_OK) return;
-      throw CallbackFailure{status,
-                            failures_so_far() != earlier
-                                ? clrt_error_message()
-                                : "run a loop: its body returned " + std::to_string(status)};
-    };
-    const LoopResult ended = run_until(required(queue, "queue"), max_steps, enqueue,
-                                       {.timeout = timeout_of(given.timeout_seconds),
-                                        .cancel = &cancel,
-                                        .progress = report,
-                                        .wait = wait_of(given.wait)});
-    *result = {loop_end(ended.end), ended.steps};
-  });
-}

@@ -9,11 +9,6 @@ using namespace clrt::c_api;
 
 namespace {
 
-const detail::RawView& writable(const clrt_buffer& buffer) {
-  if (buffer.read_only) refuse("the buffer is read-only");
-  return buffer.view;
-}
-
 void require_host_array(const void* host, std::size_t size) {
   if (host == nullptr && size != 0) refuse("the host array is null");
 }
@@ -105,6 +100,13 @@ size_t clrt_buffer_size(const clrt_buffer* buffer) {
   return buffer != nullptr ? buffer->view.size : 0;
 }
 
+clrt_type clrt_buffer_type(const clrt_buffer* buffer) {
+  for (clrt_type type = CLRT_INT8; buffer != nullptr && type <= CLRT_FLOAT64; ++type) {
+    if (column_type(type) == buffer->type) return type;
+  }
+  return 0;
+}
+
 clrt_status clrt_buffer_native(const clrt_buffer* buffer, cl_mem* native, size_t* offset) {
   return status_of([&] {
     const detail::RawView& view = required(buffer, "buffer").view;
@@ -120,8 +122,7 @@ clrt_status clrt_upload(clrt_queue* queue, const void* source, size_t size,
                         clrt_buffer* destination) {
   return status_of([&] {
     require_host_array(source, size);
-    detail::upload(required(queue, "queue"), source, size,
-                   writable(required(destination, "destination")));
+    detail::upload(required(queue, "queue"), source, size, writable(destination, "destination"));
   });
 }
 
@@ -130,6 +131,17 @@ clrt_status clrt_download(clrt_queue* queue, const clrt_buffer* source, void* de
   return status_of([&] {
     require_host_array(destination, size);
     detail::download(required(queue, "queue"), required(source, "source").view, destination, size);
+  });
+}
+
+clrt_status clrt_copy(clrt_queue* queue, const clrt_buffer* source, clrt_buffer* destination) {
+  return status_of([&] {
+    const detail::RawView& to = writable(destination, "destination");
+    if (required(source, "source").type != destination->type) {
+      refuse("the source is " + to_string(source->type) + " and the destination is " +
+             to_string(destination->type));
+    }
+    detail::copy(required(queue, "queue"), source->view, to);
   });
 }
 
@@ -147,7 +159,7 @@ clrt_status clrt_duplicate(clrt_queue* queue, const clrt_buffer* source, clrt_bu
 clrt_status clrt_shift(clrt_queue* queue, clrt_buffer* buffer, int64_t distance, const void* gap) {
   return status_of([&] {
     const std::uint64_t zero = 0;
-    const detail::RawView& view = writable(required(buffer, "buffer"));
+    const detail::RawView& view = writable(buffer, "buffer");
     detail::shift(required(queue, "queue"), view, view, distance, gap != nullptr ? gap : &zero);
   });
 }

@@ -1,24 +1,13 @@
-#include <clrt/clrt.h>
-
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
-#include <memory>
 #include <thread>
 
-#include "support/device_test.hpp"
+#include "c_api/fixture.hpp"
 
 namespace clrt::test {
 namespace {
 
 using Pairs = std::vector<std::pair<RowId, RowId>>;
-
-void ok(clrt_status status) { ASSERT_EQ(status, CLRT_OK) << clrt_error_message(); }
-
-std::string refusal(clrt_status status, clrt_status expected = CLRT_INVALID_ARGUMENT) {
-  EXPECT_EQ(status, expected);
-  return clrt_error_message();
-}
 
 /// By nested loops, in the order of an ordered join.
 Pairs nested_join(const std::vector<std::int64_t>& build, const std::vector<std::int64_t>& probe,
@@ -41,42 +30,6 @@ Pairs nested_join(const std::vector<std::int64_t>& build, const std::vector<std:
   return pairs;
 }
 
-class CApiTest : public testing::Test {
- protected:
-  void SetUp() override {
-    ASSERT_EQ(clrt_context_create(&context, nullptr), CLRT_OK) << clrt_error_message();
-    ok(clrt_queue_create(context, &queue));
-  }
-
-  /// In the order of creation, which is the least natural one.
-  ~CApiTest() override {
-    clrt_context_release(context);
-    clrt_queue_release(queue);
-    clrt_kernel_release(kernel);
-    for (clrt_buffer* buffer : buffers) clrt_buffer_release(buffer);
-  }
-
-  template <class T>
-  clrt_buffer* put(clrt_type type, const std::vector<T>& values) {
-    clrt_buffer*& buffer = buffers.emplace_back();
-    ok(clrt_buffer_create(queue, type, values.size(), &buffer));
-    ok(clrt_upload(queue, values.data(), values.size(), buffer));
-    return buffer;
-  }
-
-  template <class T = int>
-  std::vector<T> get(const clrt_buffer* buffer) {
-    std::vector<T> values(clrt_buffer_size(buffer));
-    ok(clrt_download(queue, buffer, values.data(), values.size()));
-    return values;
-  }
-
-  clrt_context* context = nullptr;
-  clrt_queue* queue = nullptr;
-  clrt_kernel* kernel = nullptr;
-  std::vector<clrt_buffer*> buffers;
-};
-
 TEST_F(CApiTest, DuplicatesAndShiftsInElements) {
   clrt_buffer* whole = put(CLRT_INT32, counting(6));
   clrt_buffer* tail = nullptr;
@@ -93,6 +46,16 @@ TEST_F(CApiTest, DuplicatesAndShiftsInElements) {
   EXPECT_TRUE(get(put(CLRT_INT32, std::vector<int>{})).empty());
 }
 
+TEST_F(CApiTest, CopiesBetweenBuffersOfOneType) {
+  clrt_buffer* destination = put(CLRT_INT32, counting(3));
+  ok(clrt_copy(queue, put(CLRT_INT32, counting(3, 7)), destination));
+  EXPECT_EQ(get(destination), counting(3, 7));
+  EXPECT_THAT(refusal(clrt_copy(queue, put(CLRT_FLOAT32, counting<float>(3)), destination)),
+              mentions("float32", "int32"));
+  EXPECT_EQ(clrt_buffer_type(buffers.back()), CLRT_FLOAT32);
+  EXPECT_EQ(clrt_buffer_type(nullptr), 0);
+}
+
 TEST_F(CApiTest, EachKindOfJoinEqualsNestedLoops) {
   std::mt19937_64 random{20261225};
   std::vector<std::int64_t> build(200);
@@ -102,8 +65,7 @@ TEST_F(CApiTest, EachKindOfJoinEqualsNestedLoops) {
   }
   clrt_lookup_table* table = nullptr;
   ok(clrt_lookup_table_create(queue, put(CLRT_INT64, build), &table));
-  const std::unique_ptr<clrt_lookup_table, void (*)(clrt_lookup_table*)> owner{
-      table, clrt_lookup_table_release};
+  const Owner<clrt_lookup_table> owner{table, clrt_lookup_table_release};
   const clrt_buffer* keys = put(CLRT_INT64, probe);
   clrt_buffer* left = nullptr;
   clrt_buffer* right = nullptr;
@@ -202,6 +164,7 @@ TEST_F(CApiTest, OptionsMayBeThoseOfALaterVersion) {
 static_assert(sizeof(clrt_context_options) ==
               offsetof(clrt_context_options, trace_file) + sizeof(void*));
 static_assert(sizeof(clrt_probe_options) == offsetof(clrt_probe_options, ordered) + sizeof(int));
+static_assert(sizeof(clrt_join_options) == offsetof(clrt_join_options, residual) + sizeof(void*));
 static_assert(sizeof(clrt_loop_options) == offsetof(clrt_loop_options, progress) + sizeof(void*));
 
 TEST_F(CApiTest, AKernelGetsLocalMemory) {
@@ -236,77 +199,6 @@ TEST_F(CApiTest, EachThreadHasItsOwnMessage) {
     EXPECT_THAT(refusal(clrt_shift(nullptr, nullptr, 0, nullptr)), mentions("'buffer'"));
   }}.join();
   EXPECT_THAT(clrt_error_message(), mentions("'queue' is null"));
-}
-
-class CLoopTest : public CApiTest {
- protected:
-  void SetUp() override {
-    CApiTest::SetUp();
-    ok(clrt_kernel_create(context, R"(
-      #include <clrt/flow/step.cl>
-      kernel void count(CLRT_STEP, global int* n, int last) {
-        CLRT_STEP_GUARD;
-        if (get_global_id(0) == 0 && ++*n == last) clrt_stop();
-      })",
-                          "count", &kernel));
-    counter = put(CLRT_INT32, std::vector{0});
-  }
-
-  clrt_status run(std::uint64_t max_steps, const clrt_loop_options* options = nullptr) {
-    const auto body = [](const clrt_step* step, std::uint64_t index, void* user) -> clrt_status {
-      const auto& test = *static_cast<CLoopTest*>(user);
-      if (index == test.failing_step) return 1234;
-      const std::array<clrt_argument, 3> arguments{
-          {{.step = step}, {.buffer = test.counter}, {.value = &test.last, .type = CLRT_INT64}}};
-      return clrt_launch(test.queue, test.kernel, 3, 4, arguments.data(), arguments.size());
-    };
-    return clrt_run_until(queue, max_steps, body, this, &result, options);
-  }
-
-  clrt_buffer* counter = nullptr;
-  std::int64_t last = -1;
-  std::uint64_t failing_step = UINT64_MAX;
-  clrt_loop_result result{};
-};
-
-TEST_F(CLoopTest, EndsInEachWay) {
-  std::uint64_t total = 0;
-  const auto expect_end = [&](clrt_loop_end end) {
-    EXPECT_EQ(result.end, end);
-    EXPECT_EQ(get(counter).front(), total += result.steps);
-  };
-  last = 77;
-  ok(run(1000));
-  expect_end(CLRT_LOOP_STOPPED);
-  ok(run(10));
-  expect_end(CLRT_LOOP_STEP_LIMIT);
-  EXPECT_EQ(total, 87U);
-  const clrt_loop_options timed{
-      .struct_size = sizeof timed, .wait = CLRT_WAIT_SLEEP, .timeout_seconds = 0.01};
-  ok(run(UINT64_MAX, &timed));
-  expect_end(CLRT_LOOP_TIMEOUT);
-  const clrt_loop_options watched{
-      .struct_size = sizeof watched,
-      .timeout_seconds = INFINITY,
-      .progress = [](std::uint64_t steps, void*) { return static_cast<int>(steps > 50); }};
-  ok(run(UINT64_MAX, &watched));
-  expect_end(CLRT_LOOP_CANCELLED);
-}
-
-TEST_F(CLoopTest, ABodysStatusComesOut) {
-  failing_step = 5;
-  EXPECT_THAT(refusal(run(100), 1234), mentions("returned 1234"));
-  EXPECT_EQ(get(counter).front(), 5);
-  last = INT64_MAX;
-  EXPECT_THAT(refusal(run(100)), mentions("count", "'int last'", "cannot hold"));
-  counter = put(CLRT_FLOAT32, std::vector{0.0F});
-  EXPECT_THAT(refusal(run(100)), mentions("count", "float32"));
-  counter = nullptr;
-  EXPECT_THAT(refusal(run(100)), mentions("exactly one"));
-  const clrt_loop_options negative{.struct_size = sizeof negative, .timeout_seconds = -1};
-  EXPECT_THAT(refusal(run(100, &negative)), mentions("timeout"));
-  const clrt_loop_options unknown{.struct_size = sizeof unknown, .wait = 2};
-  EXPECT_THAT(refusal(run(100, &unknown)), mentions("2 is no clrt_wait"));
 }
 
 }  // namespace
