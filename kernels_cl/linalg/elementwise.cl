@@ -2,10 +2,6 @@
 
 #define ITEMS (TILE / GROUP_SIZE)
 
-// More glue, which does nothing in a pass that only reduces:
-//
-//   Real compute(Inputs, ulong i)
-//   void store(Inputs, ulong i, Real result)
 GROUP_KERNEL void elementwise(FUSION, ulong size INPUTS) {
   CLRT_STEP_GUARD;
   local SumTable table;
@@ -13,16 +9,13 @@ GROUP_KERNEL void elementwise(FUSION, ulong size INPUTS) {
 
   Real sums[SLOTS] = {0};
   for (ulong first = get_group_id(0) * TILE; first < size; first += get_num_groups(0) * TILE) {
-    // The target is also an input, so all reads come before the first write, to be in flight
+    // A target may be an input too, so all reads come before the first write, to be in flight
     // together.
-    Real results[ITEMS];
+    Real results[ITEMS][RESULTS];
     UNROLL
     for (uint k = 0; k < ITEMS; ++k) {
       const ulong i = first + tile_place(k, ITEMS);
-      if (i < size) {
-        results[k] = compute(in, i);
-        accumulate(in, i, results[k], sums);
-      }
+      if (i < size) compute(in, i, 0, results[k], sums);
     }
     UNROLL
     for (uint k = 0; k < ITEMS; ++k) {

@@ -1,8 +1,11 @@
 // The end of an operation: one group adds up the partial sums, and one work-item runs the caller's
 // statements on the totals. Every kernel of this layer has the glue:
 //
-//   void accumulate(Inputs, ulong i, Real result, Real sums[])   adds element i to the sums
-//   bool run_statements(Inputs, const Real sums[])               returns whether to stop the loop
+//   void compute(Inputs, ulong i, Real product, Real results[], Real sums[])
+//       makes the RESULTS of element i, and adds it to the sums
+//   void store(Inputs, ulong i, const Real results[])
+//   bool run_statements(Inputs, const Real sums[])
+//       sets the scalars, and returns whether to stop the loop
 //
 // A launch costs as much as the work of a small solver's step. So on NVIDIA, where a fence can
 // publish one group's writes to another, the last group of the pass to arrive does this itself. No

@@ -37,8 +37,8 @@ Real read_value(global const Real* address) {
 GROUP_KERNEL void multiply(FUSION, global const Block* restrict blocks, uint block_count,
                            global const ushort* restrict row_ends,
                            global const uint* restrict columns, global const Real* restrict values,
-                           global const Real* restrict x, ulong x_offset, uint width,
-                           global const Real* restrict pieces, global Real* y,
+                           ulong values_offset, global const Real* restrict x, ulong x_offset,
+                           uint width, global const Real* restrict pieces, global Real* y,
                            ulong y_offset INPUTS) {
   CLRT_STEP_GUARD;
   local union {
@@ -47,6 +47,7 @@ GROUP_KERNEL void multiply(FUSION, global const Block* restrict blocks, uint blo
   } memory;  // less of it leaves more cache for x
   local Real* products = memory.products;
   const Inputs in = THE_INPUTS;
+  values += values_offset;
   x += x_offset;
   y += y_offset;
 
@@ -79,7 +80,9 @@ GROUP_KERNEL void multiply(FUSION, global const Block* restrict blocks, uint blo
         result += products[spread(entry)];
       }
       y[i] = result;
-      accumulate(in, i, result, sums);
+      Real results[RESULTS];
+      compute(in, i, result, results, sums);
+      store(in, i, results);
     }
   }
   group_barrier();  // the products are no longer needed

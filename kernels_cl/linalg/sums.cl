@@ -37,6 +37,9 @@ Real norm_of(const Real* all_sums, uint first) {
                sqrt(sums[2]) * (1 / LARGE_SCALE));
 }
 
+// b y, even if y is not finite where b is 0.
+Real scaled(Real b, Real y) { return b == 0 ? 0 : b * y; }
+
 // An array cannot be empty.
 #define SLOTS (SUMS > 0 ? SUMS : 1)
 

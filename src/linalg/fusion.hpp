@@ -10,56 +10,75 @@
 #include "codegen/kernel_cache.hpp"
 #include "linalg/postfix.hpp"
 #include "linalg/recipe.hpp"
+#include "linalg/sparse_matrix.hpp"
 
 namespace clrt::detail {
 
-/// One operation of this layer: a pass over vectors that also sums the statements' reductions, and
-/// then the statements (see linalg/finish.cl). All checks are made before the
-/// first launch. It refers to its arguments until it has run.
+/// One level of y = A x, whose long rows have left their sums in `pieces`.
+struct Product {
+  const SparseMatrix::Level& level;
+  const RawView& x;
+  const RawView& pieces;
+  const RawView& y;
+};
+
+/// One operation of this layer: a pass over vectors that does all the statements' work on elements,
+/// and then their work on scalars (see linalg/finish.cl). It refers to its arguments until it has
+/// run.
 class Fusion {
  public:
-  struct Pass {
-    std::string_view file;
-    std::string_view kernel;
-    std::size_t tile;
-    std::size_t tiles;  ///< Each gets a group, or fewer groups stride over them.
-  };
+  Fusion(Queue& queue, std::string_view operation, const Product* product = nullptr);
 
-  /// `result` is the vector that the pass writes, or null.
-  Fusion(Queue& queue, std::string_view operation, const RawView* result, Statements statements);
-
-  /// These write, in postfix order, how an element-wise pass computes each element of `result`.
+  /// These write one `assign`, in postfix order.
   Fusion& element(const RawView& view);
   Fusion& coefficient(const Expression& expression);
   Fusion& infix(const char* symbol);
-  void run_elementwise();
+  Fusion& assign(const RawView& view);
+  /// The last call before `run`. Once it has returned, every check has been made.
+  Fusion& then(StatementSpan statements);
 
-  /// `arguments` are the pass's own, which stand between FUSION and INPUTS.
-  void run(const Pass& pass, std::initializer_list<Argument> arguments);
+  void run();
 
  private:
   /// A view, or else a number.
   struct Operand {
     const RawView* view;
     const double* number;
+    bool is_vector = false;
+    bool is_scalar = false;
+    bool is_coefficient = false;  // a scalar that the pass reads
+    bool is_set = false;
+    bool is_assigned = false;
   };
 
-  Recipe::Word translate(const Term& term);
-  std::uint16_t reduced(const RawView& view);
-  std::uint16_t vector(const RawView& view);
-  std::uint16_t scalar(const RawView& view);
-  std::uint16_t array(const RawView& view);
-  std::uint16_t add(Operand operand, Recipe::Operand kind);
+  void add(const Term& term, bool per_element);
+  Fusion& add(Term::Kind kind, std::uint32_t operand, const char* symbol = nullptr);
+  void add_scalar(const RawView& view, bool per_element);
+  void add_reduction(Term::Kind kind);
+  std::uint32_t vector(const RawView& view);
+  std::uint32_t scalar(const RawView& view);
+  std::uint32_t array(const RawView& view);
+  std::uint32_t new_operand(const Operand& operand);
   void check_type(const RawView& view);
-  LibraryKernel kernel_for(const Pass& pass, std::string_view name);
+  void check_length(const RawView& view);
+  void settle_write(const RawView& written);
+  [[noreturn]] void refuse(std::string_view problem) const;
+
+  LibraryKernel kernel_for(std::string_view name);
+  void launch(std::string_view kernel, std::size_t groups, const RawView& partials,
+              const RawView& arrivals, std::initializer_list<Argument> own);
+  void launch_pass(std::size_t groups, const RawView& partials, const RawView& arrivals);
 
   Queue& queue_;
   const std::string_view operation_;
-  const RawView* const result_;
+  const Product* const product_;
   const StepGuard step_;
   std::optional<ColumnType> real_;
   std::optional<std::size_t> length_;
   std::size_t sums_ = 0;
+  std::size_t results_ = 0;  // one for each `assign`
+  std::size_t argument_bytes_ = 0;
+  bool has_scalar_work_ = false;
 
   std::array<std::byte, 4096> buffer_;  // so that a usual operation needs no heap
   std::pmr::monotonic_buffer_resource memory_{buffer_.data(), buffer_.size()};

@@ -11,11 +11,6 @@
 namespace clrt::detail {
 namespace {
 
-constexpr std::string_view operation = "make a sparse matrix";
-
-/// Columns are 32-bit, and the upper half of that range stands for pieces of long rows.
-constexpr std::size_t max_dimension = (std::size_t{1} << 31U) - 1;
-
 /// Element `position` of an array of indices, from 0, which must be below `limit`.
 std::size_t index_at(const Numbers& indices, std::size_t position, IndexBase base,
                      std::size_t limit, std::string_view what) {
@@ -23,7 +18,7 @@ std::size_t index_at(const Numbers& indices, std::size_t position, IndexBase bas
       static_cast<const std::byte*>(indices.data) + position * indices.type.size, indices.type);
   const std::uint64_t first = base == IndexBase::one ? 1 : 0;
   if (bits - first >= limit) {
-    throw InvalidArgument(operation,
+    throw InvalidArgument(making_a_matrix,
                           concat(what, '[', position, "] is ", integer_text(bits, indices.type),
                                  "; it must be at least ", first, " and below ", limit + first));
   }
@@ -32,12 +27,12 @@ std::size_t index_at(const Numbers& indices, std::size_t position, IndexBase bas
 
 void check_sizes(const MatrixInput& input) {
   if (std::max(input.rows, input.columns) > max_dimension) {
-    throw InvalidArgument(operation, concat("it is ", input.rows, " by ", input.columns,
-                                            ", and each can be at most ", max_dimension));
+    throw InvalidArgument(making_a_matrix, concat("it is ", input.rows, " by ", input.columns,
+                                                  ", and each can be at most ", max_dimension));
   }
   const auto expect = [](const char* what, std::size_t size, std::size_t expected) {
     if (size == expected) return;
-    throw InvalidArgument(operation,
+    throw InvalidArgument(making_a_matrix,
                           concat(what, " has ", size, " elements instead of ", expected));
   };
   expect("column_indices", input.column_indices.size, input.values.size);
@@ -51,17 +46,24 @@ std::vector<std::size_t> given_offsets(const MatrixInput& input) {
   for (std::size_t row = 0; row < offsets.size(); ++row) {
     offsets[row] = index_at(input.row_indices, row, input.base, entries + 1, "row_offsets");
     if (row != 0 && offsets[row] < offsets[row - 1]) {
-      throw InvalidArgument(operation, concat("row_offsets[", row, "] is below the one before it"));
+      throw InvalidArgument(making_a_matrix,
+                            concat("row_offsets[", row, "] is below the one before it"));
     }
   }
   if (offsets.front() != 0 || offsets.back() != entries) {
-    throw InvalidArgument(operation, concat("row_offsets do not span all ", entries, " entries"));
+    throw InvalidArgument(making_a_matrix,
+                          concat("row_offsets do not span all ", entries, " entries"));
   }
   return offsets;
 }
 
 std::size_t row_of(const MatrixInput& input, std::size_t entry) {
   return index_at(input.row_indices, entry, input.base, input.rows, "row_indices");
+}
+
+std::uint32_t column_of(const MatrixInput& input, std::size_t entry) {
+  return static_cast<std::uint32_t>(
+      index_at(input.column_indices, entry, input.base, input.columns, "column_indices"));
 }
 
 std::vector<std::size_t> counted_offsets(const MatrixInput& input) {
@@ -104,15 +106,27 @@ HostCsr<T> read_matrix(const MatrixInput& input) {
   matrix.entries.resize(input.values.size);
   std::vector<std::size_t> next = matrix.offsets;
   for (std::size_t entry = 0; entry < input.values.size; ++entry) {
-    const std::size_t column =
-        index_at(input.column_indices, entry, input.base, input.columns, "column_indices");
+    const std::uint32_t column = column_of(input, entry);
     matrix.entries[input.compressed ? entry : next[row_of(input, entry)]++] = {
-        static_cast<std::uint32_t>(column), static_cast<const T*>(input.values.data)[entry]};
+        column, static_cast<const T*>(input.values.data)[entry]};
   }
   sort_and_sum_rows(matrix);
   return matrix;
 }
 
+template <class T>
+HostCsr<T> read_pattern(const MatrixInput& input) {
+  check_sizes(input);
+  HostCsr<T> matrix{given_offsets(input)};
+  matrix.entries.reserve(input.values.size);
+  for (std::size_t entry = 0; entry < input.values.size; ++entry) {
+    matrix.entries.push_back({column_of(input, entry), 1});
+  }
+  return matrix;
+}
+
+template HostCsr<float> read_pattern(const MatrixInput&);
+template HostCsr<double> read_pattern(const MatrixInput&);
 template HostCsr<float> read_matrix(const MatrixInput&);
 template HostCsr<double> read_matrix(const MatrixInput&);
 

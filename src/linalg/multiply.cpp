@@ -9,34 +9,33 @@ namespace {
 
 constexpr std::string_view operation = "multiply";
 
-/// Multiplies by the levels from `depth` on, the last one first.
-void multiply_from(Queue& queue, const SparseMatrix& a, std::size_t depth, const RawView& x,
-                   const RawView& y, Statements then) {
-  Fusion fusion{queue, operation, &y, then};
-  RawView pieces{.element_size = x.element_size};
-  if (depth + 1 < a.levels.size()) {
-    pieces = allocate(queue, a.levels[depth + 1].row_ends.size(), x.element_size);
-    multiply_from(queue, a, depth + 1, x, pieces, {});
-  }
-  const SparseMatrix::Level& level = a.levels[depth];
-  const std::size_t blocks = level.blocks.size();
-  fusion.run({"linalg/multiply.cl", "multiply", level.tile, blocks},
-             {argument_for(level.blocks), argument_for(blocks), argument_for(level.row_ends),
-              argument_for(level.columns), argument_for(level.values), argument_for(x),
-              argument_for(a.columns), argument_for(pieces), argument_for(y)});
+/// Multiplies by `levels`, the last one first.
+void multiply_levels(Queue& queue, std::span<const SparseMatrix::Level> levels, const RawView& x,
+                     const RawView& y, StatementSpan then) {
+  const bool has_pieces = levels.size() > 1;
+  const RawView pieces = has_pieces ? allocate(queue, levels[1].row_ends.size(), x.element_size)
+                                    : RawView{.element_size = x.element_size};
+  const Product product{levels.front(), x, pieces, y};
+  Fusion fusion{queue, operation, &product};
+  fusion.then(then);
+  if (has_pieces) multiply_levels(queue, levels.subspan(1), x, pieces, {});
+  fusion.run();
 }
 
 }  // namespace
 
 void multiply(Queue& queue, const SparseMatrix& a, const RawView& x, const RawView& y,
-              Statements then) {
+              StatementSpan then) {
   const std::size_t rows = a.levels.front().row_ends.size();
   if (x.size != a.columns || y.size != rows) {
     throw InvalidArgument(operation, concat("the matrix is ", rows, " by ", a.columns, ", x has ",
                                             x.size, " elements and y has ", y.size));
   }
   if (overlap(x, y)) throw InvalidArgument(operation, "x and y overlap");
-  multiply_from(queue, a, 0, x, y, then);
+  if (overlap(a.levels.back().values, y)) {
+    throw InvalidArgument(operation, "y overlaps the matrix's values");
+  }
+  multiply_levels(queue, a.levels, x, y, then);
 }
 
 }  // namespace clrt::detail

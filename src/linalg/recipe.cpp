@@ -1,101 +1,100 @@
 #include "linalg/recipe.hpp"
 
+#include "runtime/base/text.hpp"
+
 namespace clrt::detail {
 namespace {
 
-class GlueWriter {
+/// What a list of statements does, as values of a graph.
+class Effects {
  public:
-  GlueWriter(const Recipe& recipe, Graph& graph, ColumnType real)
-      : graph_(graph), glue_(graph), real_(cl_type(real)), assigned_(recipe.operands.size()) {
-    for (const Recipe::Operand operand : recipe.operands) {
-      parameters_.push_back(operand == Recipe::Operand::number ? graph.number(real, 0, "number")
-                            : operand == Recipe::Operand::input
-                                ? graph.input(real_, {}, "input")
-                                : graph.output(real_, {}, "output"));
-    }
-    glue_.include("linalg/sums.cl");
-    write_compute(recipe.compute);
-    write_statements(recipe.statements);
-    write_accumulate();
-  }
+  struct Write {
+    std::uint32_t operand;
+    Value value;
+  };
 
-  Glue take() { return std::move(glue_); }
-
- private:
   struct Reduction {
     Value sums;  // one for a dot product, and three for a norm
     Value first;
     Value second;
   };
 
-  void write_compute(std::span<const Recipe::Word> words) {
-    for (const Recipe::Word& word : words.first(words.size() - (words.empty() ? 0 : 1))) {
-      stack_.push_back(word.kind == Term::dot ? element(word.first) : evaluate(word));
-    }
-    glue_.define("Real compute(Inputs in, ulong i)",
-                 words.empty() ? graph_.constant(real_, 0) : pop());
-    glue_.function("void store(Inputs in, ulong i, Real result)");
-    if (!words.empty()) glue_.line("$ = result;", element(words.back().first));
-    glue_.end();
-  }
-
-  void write_statements(std::span<const Recipe::Word> words) {
-    glue_.function("bool run_statements(Inputs in, const Real sums[])");
-    Value stops = graph_.truth(false);
+  /// `operands` has the value of each number, and the address of each scalar and vector.
+  Effects(std::span<const Recipe::Word> words, std::span<const Value> operands, Graph& graph,
+          ClType real)
+      : stops(graph.truth(false)),
+        graph_(graph),
+        real_(real),
+        operands_(operands),
+        latest_(operands.size()) {
     for (const Recipe::Word& word : words) {
-      if (word.kind == Term::set) {
-        glue_.line("*$ = $;", parameters_[word.first], assigned_[word.first] = pop());
+      if (word.kind == Term::set || word.kind == Term::assign) {
+        write(word, pop());
       } else if (word.kind == Term::stop) {
         stops = stops | pop();
       } else {
-        stack_.push_back(word.kind == Term::dot || word.kind == Term::norm ? reduce(word)
-                                                                           : evaluate(word));
+        stack_.push_back(evaluate(word));
       }
     }
-    glue_.line("return $;", stops);
-    glue_.end();
   }
 
-  void write_accumulate() {
-    glue_.function("void accumulate(Inputs in, ulong i, Real result, Real sums[])");
-    for (const auto& [sums, first, second] : reductions_) {
-      if (second.empty()) {
-        glue_.line("add_square(&$, $);", sums, first);
-      } else {
-        glue_.line("$ += $ * $;", sums, first, second);
-      }
-    }
-    glue_.end();
+  std::vector<Write> elements;
+  std::vector<Reduction> reductions;
+  std::vector<Write> scalars;
+  Value stops;
+
+ private:
+  struct Latest {
+    Value element;
+    Value scalar;
+  };
+
+  void write(const Recipe::Word& word, Value value) {
+    const bool is_scalar = word.kind == Term::set;
+    (is_scalar ? scalars : elements).push_back({word.operand, value});
+    (is_scalar ? latest_[word.operand].scalar : latest_[word.operand].element) = value;
   }
 
-  /// A number, a scalar or an operator.
   Value evaluate(const Recipe::Word& word) {
-    if (word.kind == Term::number) return parameters_[word.first];
-    if (word.kind == Term::scalar) {
-      return assigned_[word.first].empty() ? parameters_[word.first][0].named("scalar")
-                                           : assigned_[word.first];
-    }
-    const std::string_view symbol = word.symbol;
+    if (word.kind == Term::number) return operands_[word.operand];
+    if (word.kind == Term::scalar) return scalar(word.operand);
+    if (word.kind == Term::vector) return element(word.operand);
     const Value right = pop();
-    if (word.kind == Term::prefix) {
-      return symbol == "-" ? -right : symbol == "!" ? !right : graph_.call(real_, symbol, {right});
-    }
-    const bool compares = symbol.front() == '<' || symbol.front() == '>';
-    return compares ? pop().compare(symbol, right) : pop().infix(symbol, right);
+    if (word.kind == Term::prefix) return prefix(word.symbol, right);
+    if (word.kind == Term::norm) return reduce(right, {});
+    const Value left = pop();
+    if (word.kind == Term::infix) return infix(left, word.symbol, right);
+    return word.kind == Term::dot ? reduce(left, right) : choose(pop(), left, right);
   }
 
-  Value reduce(const Recipe::Word& word) {
-    const bool is_dot = word.kind == Term::dot;
+  Value scalar(std::uint32_t operand) const {
+    const Value latest = latest_[operand].scalar;
+    return latest.empty() ? operands_[operand][0].named("scalar") : latest;
+  }
+
+  Value element(std::uint32_t operand) const {
+    if (operand == Recipe::product) return graph_.variable(real_, "product");
+    const Value latest = latest_[operand].element;
+    return latest.empty() ? operands_[operand][graph_.variable(ty::u64, "i")] : latest;
+  }
+
+  Value prefix(std::string_view symbol, Value operand) const {
+    if (symbol == "-") return -operand;
+    return symbol == "!" ? !operand : graph_.call(real_, symbol, {operand});
+  }
+
+  Value infix(Value left, std::string_view symbol, Value right) const {
+    if (is_identifier(symbol)) return graph_.call(real_, symbol, {left, right});
+    const bool compares = symbol.find_first_of("<=>") != std::string_view::npos;
+    return compares ? left.compare(symbol, right) : left.infix(symbol, right);
+  }
+
+  Value reduce(Value one, Value other) {
+    const bool is_dot = !other.empty();
     const Value sums = graph_.variable(real_, "sums");
     const Value first = graph_.constant(ty::i32, std::exchange(sums_, sums_ + (is_dot ? 1 : 3)));
-    reductions_.push_back(
-        {sums[first], element(word.first), is_dot ? element(word.second) : Value{}});
+    reductions.push_back({sums[first], one, other});
     return is_dot ? sums[first] : graph_.call(real_, "norm_of", {sums, first});
-  }
-
-  Value element(std::uint16_t operand) {
-    if (operand == Recipe::result) return graph_.variable(real_, "result");
-    return parameters_[operand][graph_.variable(ty::u64, "i")];
   }
 
   Value pop() {
@@ -105,12 +104,10 @@ class GlueWriter {
   }
 
   Graph& graph_;
-  Glue glue_;
   ClType real_;
-  std::vector<Value> parameters_;
-  std::vector<Value> assigned_;  // what the statements so far have set each scalar to
+  std::span<const Value> operands_;
+  std::vector<Latest> latest_;  // what the statements so far have written to each operand
   std::vector<Value> stack_;
-  std::vector<Reduction> reductions_;
   std::size_t sums_ = 0;
 };
 
@@ -123,12 +120,50 @@ std::string_view bytes_in(const std::pmr::vector<T>& parts) {
 }  // namespace
 
 void Recipe::append_key(std::pmr::string& key) const {
-  for (const std::string_view part : {bytes_in(operands), bytes_in(statements), bytes_in(compute)})
-    append_to_key(key, part);
+  append_to_key(key, bytes_in(operands));
+  append_to_key(key, bytes_in(words));
 }
 
 Glue Recipe::glue(Graph& graph, ColumnType real) const {
-  return GlueWriter{*this, graph, real}.take();
+  std::vector<Value> parameters;
+  for (const Operand operand : operands) {
+    parameters.push_back(operand == Operand::number  ? graph.number(real, 0, "number")
+                         : operand == Operand::input ? graph.input(cl_type(real), {}, "input")
+                                                     : graph.output(cl_type(real), {}, "output"));
+  }
+  const Effects effects{words, parameters, graph, cl_type(real)};
+  const Value results = graph.variable(cl_type(real), "results");
+  const Value i = graph.variable(ty::u64, "i");
+
+  Glue glue{graph};
+  glue.include("linalg/sums.cl");
+  glue.function("void compute(Inputs in, ulong i, Real product, Real results[], Real sums[])");
+  for (std::uint32_t k = 0; k < effects.elements.size(); ++k) {
+    glue.line("$ = $;", results[k], effects.elements[k].value);
+  }
+  for (const auto& [sums, first, second] : effects.reductions) {
+    if (second.empty()) {
+      glue.line("add_square(&$, $);", sums, first);
+    } else {
+      glue.line("$ += $ * $;", sums, first, second);
+    }
+  }
+  glue.end();
+
+  glue.function("void store(Inputs in, ulong i, const Real results[])");
+  for (std::uint32_t k = 0; k < effects.elements.size(); ++k) {
+    glue.line("$[$] = $;", parameters[effects.elements[k].operand], i, results[k]);
+  }
+  glue.end();
+
+  glue.function("bool run_statements(Inputs in, const Real sums[])");
+  glue.prepare(parameters);  // the caller passes them all, even one whose use has folded away
+  for (const auto& [operand, value] : effects.scalars) {
+    glue.line("*$ = $;", parameters[operand], value);
+  }
+  glue.line("return $;", effects.stops);
+  glue.end();
+  return glue;
 }
 
 }  // namespace clrt::detail

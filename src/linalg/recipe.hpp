@@ -15,27 +15,23 @@ struct Recipe {
   /// A parameter of the kernel.
   enum class Operand : std::uint8_t { number, input, output };
 
-  /// A Term, with operands in place of its views. Outside a statement, `dot` is a vector's element.
+  /// A Term, with an operand in place of its number or its view.
   struct Word {
     const char* symbol;
     std::uint32_t kind;
-    std::uint16_t first;
-    std::uint16_t second;
+    std::uint32_t operand;
   };
-  /// As an operand of a reduction: the element that the pass has just made.
-  static constexpr std::uint16_t result = UINT16_MAX;
+  /// As the operand of a vector: the row's product, which a `multiply` has just made.
+  static constexpr std::uint32_t product = UINT32_MAX;
 
-  explicit Recipe(std::pmr::memory_resource* memory)
-      : operands(memory), statements(memory), compute(memory) {}
+  explicit Recipe(std::pmr::memory_resource* memory) : operands(memory), words(memory) {}
 
   void append_key(std::pmr::string& key) const;
-  /// The glue of linalg/finish.cl and linalg/elementwise.cl, whose parameters are the operands.
+  /// The glue of linalg/finish.cl, whose parameters are the operands.
   Glue glue(Graph& graph, ColumnType real) const;
 
   std::pmr::vector<Operand> operands;
-  std::pmr::vector<Word> statements;  ///< In postfix order.
-  /// Of an element-wise pass: each element of its vector, which is in its last word, a `set`.
-  std::pmr::vector<Word> compute;
+  std::pmr::vector<Word> words;  ///< The statements, in postfix order.
 };
 
 }  // namespace clrt::detail

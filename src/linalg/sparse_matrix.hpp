@@ -14,6 +14,9 @@ namespace clrt::detail {
 /// A long row is cut into pieces, which become the rows of the next level. What is left of it is a
 /// short row of ones that adds up those pieces, through columns past the matrix's width. So the
 /// levels are multiplied last to first by one kernel, and most matrices have only one.
+///
+/// Values that are the caller's cannot move. So there, if any row is long, all rows are cut where
+/// they lie. The last level has those values, and the levels before it only add up.
 struct SparseMatrix {
   static constexpr std::size_t longest_row = 128;
 
@@ -33,10 +36,20 @@ struct SparseMatrix {
     RawView values;
   };
 
+  struct Diagonal {
+    RawView values;
+    std::optional<std::size_t> first_zero;
+  };
+
   std::size_t columns;
   std::vector<Level> levels;
-  RawView diagonal;
-  std::optional<std::size_t> first_zero_on_diagonal;
+  Diagonal diagonal;  // of a matrix that never changes
+  /// Of one over the caller's values: the matrix of ones whose product with them is the diagonal.
+  std::shared_ptr<const SparseMatrix> diagonal_picker;
 };
+
+/// As it is now. Blocks if the values are the caller's.
+template <class T>
+SparseMatrix::Diagonal diagonal_of(Queue& queue, const SparseMatrix& a);
 
 }  // namespace clrt::detail

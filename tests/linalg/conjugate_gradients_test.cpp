@@ -195,7 +195,7 @@ TEST_P(SolveTest, OverflowIsABreakdownNotAnAnswer) {
   for (std::size_t i = 0; i < 2; ++i) identity.add(i, i, 1);
   for (std::size_t i = 0; i < 4; ++i) tiny.add(i, i, 1e-10);
   EXPECT_EQ(solve(identity, 1.5e308, {}, 1e308).end, SolveEnd::breakdown);
-  EXPECT_EQ(solve(tiny, 1e298).end, SolveEnd::breakdown);
+  EXPECT_EQ(solve(tiny, 1e298).breakdown, Breakdown::not_finite);
   EXPECT_EQ(solution, std::vector(4, 0.0));
 }
 
@@ -261,16 +261,18 @@ TEST_P(SolveTest, AnExactSolutionIsNoBreakdown) {
 }
 
 TEST_P(SolveTest, ANanOrAnIndefiniteMatrixBreaksDownAndLeavesXFinite) {
-  const auto expect_breakdown = [&](const Triplets<double>& a, double b) {
-    EXPECT_EQ(solve(a, b).end, SolveEnd::breakdown);
+  const auto expect_breakdown = [&](const Triplets<double>& a, double b, Breakdown cause) {
+    const SolveResult result = solve(a, b);
+    EXPECT_EQ(result.end, SolveEnd::breakdown);
+    EXPECT_EQ(result.breakdown, cause);
     EXPECT_TRUE(std::ranges::all_of(solution, [](double x) { return std::isfinite(x); }));
   };
-  expect_breakdown(springs(10, 1), NAN);
-  expect_breakdown({10, 10}, 1);
+  expect_breakdown(springs(10, 1), NAN, Breakdown::not_finite);
+  expect_breakdown({10, 10}, 1, Breakdown::curvature);
   for (const double spoiler : {double{NAN}, -3.0, -1e6}) {
     auto a = springs(10, 0);
     a.add(0, 0, spoiler);
-    expect_breakdown(a, 1);
+    expect_breakdown(a, 1, std::isnan(spoiler) ? Breakdown::not_finite : Breakdown::curvature);
   }
 }
 

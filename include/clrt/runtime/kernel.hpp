@@ -2,8 +2,10 @@
 
 #include <initializer_list>
 #include <memory>
+#include <type_traits>
 
 #include "clrt/runtime/argument.hpp"
+#include "clrt/runtime/argument_list.hpp"
 #include "clrt/runtime/queue.hpp"
 #include "clrt/runtime/range.hpp"
 
@@ -27,7 +29,14 @@ class Kernel {
   /// Throws InvalidArgument, naming the parameter, if an argument does not fit the signature.
   template <class... Arguments>
   void operator()(Queue& queue, const Range& range, const Arguments&... arguments) const {
-    launch(queue, range, {detail::argument_for(arguments)...});
+    if constexpr ((std::is_same_v<Arguments, ArgumentList> || ...)) {
+      ArgumentList all;
+      (all.add(arguments), ...);
+      launch(queue, range, all);
+    } else {
+      launch(queue, range,
+             std::initializer_list<detail::Argument>{detail::argument_for(arguments)...});
+    }
   }
 
  private:
@@ -35,6 +44,7 @@ class Kernel {
   Kernel() = default;
   void launch(Queue& queue, const Range& range,
               std::initializer_list<detail::Argument> arguments) const;
+  void launch(Queue& queue, const Range& range, const ArgumentList& arguments) const;
 
   std::shared_ptr<detail::KernelState> state_;
 };

@@ -225,4 +225,8 @@ void Kernel::launch(Queue& queue, const Range& range,
   detail::state_of(*this).launch(queue, range, {arguments.begin(), arguments.size()});
 }
 
+void Kernel::launch(Queue& queue, const Range& range, const ArgumentList& arguments) const {
+  detail::state_of(*this).launch(queue, range, detail::raw_of(arguments));
+}
+
 }  // namespace clrt
