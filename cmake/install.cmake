@@ -47,7 +47,7 @@ clrt_path_between(lib_to_include ${CMAKE_INSTALL_LIBDIR} ${CMAKE_INSTALL_INCLUDE
 set(static_needs "")
 if(NOT BUILD_SHARED_LIBS)
   list(JOIN cxx_runtime " -l" static_needs)
-  set(static_needs " -lOpenCL -pthread -l${static_needs}")
+  set(static_needs " -lOpenCL -pthread -ldl -l${static_needs}")
 endif()
 configure_file(cmake/clrt.pc.in clrt.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/clrt.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -13,6 +13,13 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
+# This one needs NVIDIA's driver to run, so it is no test.
+if(TARGET CUDA::cudart)
+  add_executable(cuda_join cuda_join.cu)
+  set_target_properties(cuda_join PROPERTIES CUDA_STANDARD 17)
+  target_link_libraries(cuda_join PRIVATE clrt::clrt)
+endif()
+
 if(CLRT_BUILD_TESTS)
   set_tests_properties(example_key_counts PROPERTIES
     PASS_REGULAR_EXPRESSION "-1 +2\n +7 +3\n +42 +1\n")

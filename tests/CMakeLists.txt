@@ -13,7 +13,7 @@ target_link_libraries(clrt_test_support
   PUBLIC clrt_internals OpenCL::OpenCL GTest::gmock GTest::gtest_main)
 
 # A directory of tests becomes one program, unless it has a CMakeLists.txt of its own.
-set(suites runtime codegen primitives flow join aggregate linalg query arrow c_api faults embedding)
+set(suites runtime codegen primitives flow join aggregate linalg query arrow c_api cuda faults embedding)
 if(CLRT_BUILD_TOOL)
   list(APPEND suites tool)
 endif()

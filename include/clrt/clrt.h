@@ -12,6 +12,7 @@
 #ifndef CLRT_CLRT_H
 #define CLRT_CLRT_H
 
+#include "clrt/c_api/cuda.h"
 #include "clrt/c_api/flow.h"
 #include "clrt/c_api/join.h"
 #include "clrt/c_api/query.h"

@@ -34,6 +34,7 @@
 #include "clrt/runtime/async_transfer.hpp"
 #include "clrt/runtime/buffer.hpp"
 #include "clrt/runtime/context.hpp"
+#include "clrt/runtime/cuda.hpp"
 #include "clrt/runtime/device.hpp"
 #include "clrt/runtime/device_only_scope.hpp"
 #include "clrt/runtime/error.hpp"

@@ -104,6 +104,11 @@ auto pass(const Call<Function>& call, Arguments... arguments) {
 }
 
 template <class Function, class... Arguments>
+auto never_fail(const Call<Function>& call, Arguments... arguments) {
+  return call.real(arguments...);
+}
+
+template <class Function, class... Arguments>
 auto create(const Call<Function>& call, Arguments... arguments) {
   auto* object = pass(call, arguments...);
   if (object != nullptr) ++state.references[object];
@@ -318,6 +323,7 @@ SHIM(clGetDeviceIDs, 5, list_devices)
 SHIM(clGetDeviceInfo, 5, describe_device)
 SHIM(clGetEventInfo, 5, pass)
 SHIM(clGetEventProfilingInfo, 5, pass)
+SHIM(clGetExtensionFunctionAddressForPlatform, 2, never_fail)
 SHIM(clGetKernelArgInfo, 6, pass)
 SHIM(clGetKernelInfo, 5, pass)
 SHIM(clGetKernelWorkGroupInfo, 6, pass)

@@ -10,11 +10,13 @@
 
 namespace clrt::detail {
 
+struct CudaShare;
+
 /// The memory behind a buffer and its views.
 class Allocation : public std::enable_shared_from_this<Allocation> {
  public:
-  /// The block goes back to `pool`. Without a pool it is the host app's `shared` buffer, or is
-  /// borrowed; then the destructor waits for the commands that use it.
+  /// The block goes back to `pool`. Without a pool it is the host app's `shared` buffer, or CUDA's,
+  /// or is borrowed; then the destructor waits for the commands that use it.
   Allocation(Context context, std::unique_ptr<Block> block, Pool* pool,
              bool shared = false) noexcept
       : context_(std::move(context)), block_(std::move(block)), pool_(pool), shared_(shared) {}
@@ -32,6 +34,9 @@ class Allocation : public std::enable_shared_from_this<Allocation> {
   std::atomic<std::uint64_t> writes = 0;
   /// Whether its maker uses all ones for "no element", and not zero. Set before it is shared.
   bool none_is_all_ones = false;
+  /// Only for a `cuda_buffer`. It outlives the block.
+  std::shared_ptr<const CudaShare> cuda;
+  std::atomic<bool> is_cudas_turn = false;
 
  private:
   Context context_;

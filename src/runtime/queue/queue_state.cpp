@@ -48,6 +48,9 @@ void QueueState::admit(const Command& command) {
     if (Internals::pointer(use.allocation->context()).get() != &shared_) {
       throw InvalidArgument(command.name, "a buffer belongs to another context than the queue");
     }
+    if (use.allocation->is_cudas_turn) {
+      throw InvalidArgument(command.name, "it is CUDA's turn with a buffer; call take_from_cuda");
+    }
     if (use.access == Access::write && use.allocation->block().borrowed) {
       throw InvalidArgument(command.name, "it would write to a borrowed array");
     }
