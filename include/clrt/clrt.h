@@ -15,6 +15,7 @@
 #include "clrt/c_api/cuda.h"
 #include "clrt/c_api/flow.h"
 #include "clrt/c_api/join.h"
+#include "clrt/c_api/linalg.h"
 #include "clrt/c_api/query.h"
 #include "clrt/c_api/runtime.h"
 

@@ -78,6 +78,18 @@ JoinKind join_kind(clrt_join_kind kind) {
                     {inner, left, right, full, semi, anti});
 }
 
+std::optional<std::chrono::steady_clock::duration> timeout_of(double seconds) {
+  constexpr double century = 3.2e9;  // longer would overflow the clock
+  if (!(seconds >= 0)) refuse("the timeout is negative, or not a number");
+  if (seconds == 0) return {};
+  return std::chrono::duration_cast<std::chrono::steady_clock::duration>(
+      std::chrono::duration<double>{std::min(seconds, century)});
+}
+
+Wait wait_of(clrt_wait wait) {
+  return enumerator(wait, "clrt_wait", CLRT_WAIT_DRIVER, {Wait::driver, Wait::sleep});
+}
+
 const detail::RawView& writable(const clrt_buffer* buffer, std::string_view parameter) {
   if (required(buffer, parameter).read_only) refuse("the buffer is read-only");
   return buffer->view;

@@ -1,9 +1,11 @@
 // What every function of the C API does at its edge: check what C cannot, and let no exception out.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -110,6 +112,9 @@ Enum enumerator(std::int32_t constant, std::string_view type, std::int32_t first
 
 ColumnType column_type(clrt_type type);
 JoinKind join_kind(clrt_join_kind kind);
+Wait wait_of(clrt_wait wait);
+/// None for 0.
+std::optional<std::chrono::steady_clock::duration> timeout_of(double seconds);
 
 /// Refuses a buffer that is null or read-only.
 const detail::RawView& writable(const clrt_buffer* buffer, std::string_view parameter);

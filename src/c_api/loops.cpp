@@ -1,6 +1,4 @@
 // Loops and their logs.
-#include <algorithm>
-
 #include "c_api/boundary.hpp"
 #include "clrt/flow/step_log.hpp"
 #include "runtime/base/text.hpp"
@@ -24,18 +22,6 @@ void call_back(std::string_view whose, const Call& call) {
   if (status == CLRT_OK) return;
   if (failures_so_far() != earlier) throw CallbackFailure{status, clrt_error_message()};
   throw CallbackFailure{status, detail::concat("run a loop: ", whose, " returned ", status)};
-}
-
-std::optional<std::chrono::steady_clock::duration> timeout_of(double seconds) {
-  constexpr double century = 3.2e9;  // longer would overflow the clock
-  if (!(seconds >= 0)) refuse("the timeout is negative, or not a number");
-  if (seconds == 0) return {};
-  return std::chrono::duration_cast<std::chrono::steady_clock::duration>(
-      std::chrono::duration<double>{std::min(seconds, century)});
-}
-
-Wait wait_of(clrt_wait wait) {
-  return enumerator(wait, "clrt_wait", CLRT_WAIT_DRIVER, {Wait::driver, Wait::sleep});
 }
 
 clrt_loop_end loop_end(LoopEnd end) {

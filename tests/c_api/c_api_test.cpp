@@ -165,6 +165,8 @@ static_assert(sizeof(clrt_context_options) ==
               offsetof(clrt_context_options, trace_file) + sizeof(void*));
 static_assert(sizeof(clrt_probe_options) == offsetof(clrt_probe_options, ordered) + sizeof(int));
 static_assert(sizeof(clrt_join_options) == offsetof(clrt_join_options, residual) + sizeof(void*));
+static_assert(sizeof(clrt_solve_options) ==
+              offsetof(clrt_solve_options, history_size) + sizeof(std::size_t));
 static_assert(sizeof(clrt_loop_options) == offsetof(clrt_loop_options, progress) + sizeof(void*));
 
 TEST_F(CApiTest, AKernelGetsLocalMemory) {
