@@ -10,18 +10,21 @@ function(clrt_path_between result from to)
   set(${result} ${path} PARENT_SCOPE)
 endfunction()
 
-# What a C compiler must be told to link with the static library.
+# What a C or a Fortran compiler must be told to link with the static library.
 set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER cxx_runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
 list(REMOVE_DUPLICATES cxx_runtime)
 if(NOT BUILD_SHARED_LIBS)
   foreach(library IN LISTS cxx_runtime)
-    target_link_libraries(clrt INTERFACE $<INSTALL_INTERFACE:$<$<LINK_LANGUAGE:C>:${library}>>)
+    target_link_libraries(clrt INTERFACE
+      $<INSTALL_INTERFACE:$<$<LINK_LANGUAGE:C,Fortran>:${library}>>)
   endforeach()
 endif()
 
 install(TARGETS clrt EXPORT clrt INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/clrt TYPE INCLUDE)
+set(fortran_dir ${CMAKE_INSTALL_DATADIR}/clrt/fortran)
+install(DIRECTORY fortran/ DESTINATION ${fortran_dir})
 install(FILES LICENSE README.md TYPE DOC)
 # The manual, with the examples and the kernel headers that it links to.
 install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
@@ -37,6 +40,7 @@ endif()
 
 # find_package(clrt)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/clrt)
+clrt_path_between(package_to_fortran ${package_dir} ${fortran_dir})
 configure_file(cmake/clrt-config.cmake.in package/clrt-config.cmake @ONLY)
 write_basic_package_version_file(package/clrt-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT clrt NAMESPACE clrt:: FILE clrt-targets.cmake DESTINATION ${package_dir})
@@ -44,6 +48,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
 
 # pkg-config clrt
 clrt_path_between(lib_to_include ${CMAKE_INSTALL_LIBDIR} ${CMAKE_INSTALL_INCLUDEDIR})
+clrt_path_between(lib_to_fortran ${CMAKE_INSTALL_LIBDIR} ${fortran_dir})
 set(static_needs "")
 if(NOT BUILD_SHARED_LIBS)
   list(JOIN cxx_runtime " -l" static_needs)

@@ -19,3 +19,12 @@ function(clrt_target_defaults target)
     clrt_unity_groups(${target})
   endif()
 endfunction()
+
+# The same for a target in Fortran.
+function(clrt_fortran_defaults target)
+  set_target_properties(${target} PROPERTIES Fortran_PREPROCESS OFF)
+  if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+    target_compile_options(${target} PRIVATE -std=f2008 -Wall -Wextra -Wno-compare-reals
+      -Wno-unused-dummy-argument $<$<BOOL:${CLRT_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+endfunction()

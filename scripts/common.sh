@@ -57,7 +57,7 @@ need_for_library() {
   need g++ cmake ninja-build ccache ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd "$@"
 }
 need_for_tool() { need_for_library libcli11-dev libicu-dev zlib1g-dev "$@"; }
-need_to_build() { need_for_tool libgtest-dev libgmock-dev libbenchmark-dev; }
+need_to_build() { need_for_tool gfortran libgtest-dev libgmock-dev libbenchmark-dev; }
 
 fail() {
   echo "$*" >&2

@@ -7,6 +7,14 @@ foreach(function dlopen dlsym clGetDeviceInfo clGetExtensionFunctionAddressForPl
 endforeach()
 add_test(NAME cuda COMMAND cuda_tests)
 
+if(TARGET clrt::fortran)
+  add_library(fortran_turns STATIC turns.f90)
+  clrt_fortran_defaults(fortran_turns)
+  target_link_libraries(fortran_turns PRIVATE clrt::fortran)
+  target_compile_definitions(cuda_tests PRIVATE CLRT_WITH_FORTRAN)
+  target_link_libraries(cuda_tests PRIVATE fortran_turns)
+endif()
+
 if(TARGET CUDA::toolkit)
   add_library(cuda_abi OBJECT abi.cpp)
   clrt_target_defaults(cuda_abi)

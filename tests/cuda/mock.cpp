@@ -218,7 +218,9 @@ void* __wrap_dlopen(const char* name, int flags) {
   return name != mock->missing ? mock : nullptr;
 }
 
-void* __wrap_dlsym(void* library, const char* name) {
+// A sanitizer's runtime calls this while it starts.
+[[gnu::no_sanitize("address", "thread", "undefined")]] void* __wrap_dlsym(void* library,
+                                                                          const char* name) {
   return mock != nullptr ? function_called(name) : __real_dlsym(library, name);
 }
 

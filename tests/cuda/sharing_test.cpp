@@ -205,5 +205,17 @@ TEST_F(CApiTest, SharesABufferWithCuda) {
   EXPECT_THAT(refusal(clrt_cuda_pointer(buffers.back(), &pointer)), mentions("not a CUDA buffer"));
 }
 
+#ifdef CLRT_WITH_FORTRAN
+extern "C" int take_turns_in_fortran(CUstream_st* stream, int** elements);
+
+TEST(FortranTest, SharesABufferWithCuda) {
+  MockCuda cuda;
+  auto* const stream = reinterpret_cast<CUstream_st*>(this);
+  int* elements = nullptr;
+  cuda.kernels.emplace(stream, [&] { elements[1] = 7; });
+  EXPECT_EQ(take_turns_in_fortran(stream, &elements), 14);
+}
+#endif
+
 }  // namespace
 }  // namespace clrt::test

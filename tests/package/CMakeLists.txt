@@ -1,7 +1,7 @@
 # Someone else's project, which scripts/test-packaging copies out of the checkout. It takes libclrt
 # from GIT_URL, or from SOURCE_DIR, or else as an installed package.
 cmake_minimum_required(VERSION 3.21)
-set(LANGUAGE CXX CACHE STRING "CXX, or C for a project that knows no C++")
+set(LANGUAGE CXX CACHE STRING "CXX; or C or Fortran, for a project that knows no C++")
 project(consumer LANGUAGES ${LANGUAGE})
 
 if(GIT_URL)
@@ -16,6 +16,9 @@ endif()
 
 if(LANGUAGE STREQUAL C)
   add_executable(consumer consumer.c)
+elseif(LANGUAGE STREQUAL Fortran)
+  add_executable(consumer consumer.f90)
+  target_link_libraries(consumer PRIVATE clrt::fortran)
 else()
   add_executable(consumer consumer.cpp)
 endif()
