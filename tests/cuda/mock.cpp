@@ -219,8 +219,8 @@ void* __wrap_dlopen(const char* name, int flags) {
 }
 
 // A sanitizer's runtime calls this while it starts.
-[[gnu::no_sanitize("address", "thread", "undefined")]] void* __wrap_dlsym(void* library,
-                                                                          const char* name) {
+__attribute__((no_sanitize("address", "undefined"))) void* __wrap_dlsym(void* library,
+                                                                        const char* name) {
   return mock != nullptr ? function_called(name) : __real_dlsym(library, name);
 }
 
