@@ -1,54 +1,63 @@
-// Prefix sums of 32-bit counts, in 64 bits. Each group owns one chunk: the first kernel sums the
-// chunks, and the second scans each from the sum of those before it.
-#include "clrt/codegen/group.cl"
+// Reductions and scans in two passes, in which each group owns one chunk. The first pass gives each
+// chunk's total. No group waits for another, and floats are added in one fixed order.
+#include "clrt/primitives/combine.cl"
 
-#define ITEMS 4
+// A work-item adds so many among themselves, and then to its total, so that floats do not drift.
+#define BATCH (GROUP_SIZE == 1 ? 512 : 8)
 
-GROUP_KERNEL void sum_chunks(global const uint* counts, ulong counts_offset, ulong counts_size,
-                             uint chunk, global ulong* chunk_sums) {
+GROUP_KERNEL void reduce_chunks(global const Element* values, ulong values_offset,
+                                ulong values_size, uint chunk, global Total* chunk_totals) {
   local Scratch scratch;
   const ulong first = get_group_id(0) * chunk;
-  const uint length = piece_length(first, counts_size, chunk);
-  counts += counts_offset + first;
+  const uint length = piece_length(first, values_size, chunk);
+  SKIP(values, values_offset + first);
 
-  ulong sum = 0;
-  for (uint i = item(); i < length; i += GROUP_SIZE) sum += counts[i];
-  sum = group_sum(sum, &scratch);
-  if (item() == 0) chunk_sums[get_group_id(0)] = sum;
+  Total total = identity();
+  for (uint start = 0; start < length; start += GROUP_SIZE * BATCH) {
+    Total batch = identity();
+    UNROLL
+    for (uint i = 0; i < BATCH; ++i) {
+      const uint place = start + tile_place(i, BATCH);
+      batch = combine(batch, place < length ? (Total)values[place] : identity());
+    }
+    total = combine(total, batch);
+  }
+  total = group_combine(total, &scratch);
+  if (item() == 0) chunk_totals[get_group_id(0)] = total;
 }
 
-// sums[i] is the sum of the counts before i, so `sums` has one element more than `counts`.
-GROUP_KERNEL void scan_chunks(global const uint* counts, ulong counts_offset, ulong counts_size,
-                              uint chunk, global const ulong* chunk_sums, global ulong* sums) {
+Total combine_chunks(global const Total* chunk_totals, uint count, local Scratch* scratch) {
+  Total total = identity();
+  for (uint i = item(); i < count; i += GROUP_SIZE) total = combine(total, chunk_totals[i]);
+  return group_combine(total, scratch);
+}
+
+// For one group.
+GROUP_KERNEL void reduce_totals(global const Total* chunk_totals, uint count, global Total* result,
+                                ulong result_offset) {
+  local Scratch scratch;
+  const Total total = combine_chunks(chunk_totals, count, &scratch);
+  if (item() == 0) result[result_offset] = total;
+}
+
+// If there is one result more than there are values, it gets their total.
+GROUP_KERNEL void scan_chunks(global const Element* values, ulong values_offset, ulong values_size,
+                              uint chunk, global const Total* chunk_totals, global Total* results,
+                              ulong results_offset, ulong results_size) {
   local Scratch scratch;
   const ulong first = get_group_id(0) * chunk;
-  const uint length = piece_length(first, counts_size, chunk);
-  counts += counts_offset + first;
-  sums += first;
+  const uint length = piece_length(first, values_size, chunk);
+  values += values_offset + first;
+  results += results_offset + first;
 
-  ulong carry = 0;
-  for (uint i = item(); i < get_group_id(0); i += GROUP_SIZE) carry += chunk_sums[i];
-  carry = group_sum(carry, &scratch);
-
-  for (uint tile = 0; tile < length; tile += GROUP_SIZE * ITEMS) {
-    uint count[ITEMS];
-    ulong sum = 0;
-    UNROLL
-    for (uint i = 0; i < ITEMS; ++i) {
-      const uint place = tile + tile_place(i, ITEMS);
-      count[i] = place < length ? counts[place] : 0;
-      sum += count[i];
-    }
-    ulong total;
-    sum = carry + sum_before_warp(sum, &total, &scratch);
-    UNROLL
-    for (uint i = 0; i < ITEMS; ++i) {
-      const uint place = tile + tile_place(i, ITEMS);
-      const ulong inclusive = warp_inclusive_sum(count[i], &scratch);
-      if (place < length) sums[place] = sum + inclusive - count[i];
-      sum += warp_read_wide(inclusive, LAST_LANE, &scratch);
-    }
-    carry += total;
+  Total carry = combine_chunks(chunk_totals, get_group_id(0), &scratch);
+  for (uint start = 0; start < length; start += TILE) {
+    ScannedTile tile;
+    scan_tile(values + start, length - start, &tile, &scratch);
+    write_tile(&tile, carry, results + start, length - start);
+    carry = combine(carry, tile.total);
   }
-  if (item() == 0 && first + length == counts_size) sums[length] = carry;
+  if (item() == 0 && first + length == values_size && results_size > values_size) {
+    results[length] = carry;
+  }
 }

@@ -1,35 +1,38 @@
-// One pass of a stable radix sort of (key, row) pairs, by one byte of the key's distance from the
-// lowest key. Each group owns one tile. Counts are laid out by digit, then by tile, so that their
-// prefix sums are the places where each tile's pairs of each digit go.
-#include "clrt/codegen/group.cl"
-#include "clrt/primitives/key.cl"
+// One pass of a stable radix sort, by one byte of the keys. If HAS_VALUES, each key carries a
+// Value. Each group owns one tile. Counts are laid out by digit, then by tile, so that their prefix
+// sums are the places where each tile's elements of each digit go.
+#include "clrt/primitives/radix.cl"
 
-#define DIGITS 256
 #define ITEMS (TILE / GROUP_SIZE)
-
-uint digit_of(Key key, ulong lowest, uint shift) { return ((key - (Key)lowest) >> shift) % DIGITS; }
 
 size_t count_index(uint digit) { return digit * get_num_groups(0) + get_group_id(0); }
 
-// Pads the last tile with keys whose digits are all the highest, so that they sort last.
-void load_tile(global const Key* restrict keys, uint length, ulong lowest, Key key[ITEMS]) {
+void load_tile(global const Key* restrict keys, uint length, Key key[ITEMS]) {
   UNROLL
   for (uint i = 0; i < ITEMS; ++i) {
-    key[i] = tile_place(i, ITEMS) < length ? keys[tile_place(i, ITEMS)] : (Key)lowest - 1;
+    key[i] = tile_place(i, ITEMS) < length ? keys[tile_place(i, ITEMS)] : 0;
   }
 }
 
+// What pads the last tile has the highest digit, so that it sorts last.
+uint digit_or_last(Key key, uint i, uint length, Radix radix, uint shift) {
+  return tile_place(i, ITEMS) < length ? digit_of(key, radix, shift) : DIGITS - 1;
+}
+
 GROUP_KERNEL void count_digits(global const Key* restrict keys, ulong keys_offset, ulong keys_size,
-                               ulong lowest, uint shift, global uint* counts) {
+                               Radix radix, uint shift, global uint* counts) {
   local uint histogram[DIGITS];
   const ulong first = get_group_id(0) * TILE;
+  const uint length = piece_length(first, keys_size, TILE);
   Key key[ITEMS];
-  load_tile(keys + keys_offset + first, piece_length(first, keys_size, TILE), lowest, key);
+  load_tile(keys + keys_offset + first, length, key);
 
   for (uint digit = item(); digit < DIGITS; digit += GROUP_SIZE) histogram[digit] = 0;
   group_barrier();
   UNROLL
-  for (uint i = 0; i < ITEMS; ++i) local_increment(&histogram[digit_of(key[i], lowest, shift)]);
+  for (uint i = 0; i < ITEMS; ++i) {
+    local_increment(&histogram[digit_or_last(key[i], i, length, radix, shift)]);
+  }
   group_barrier();
   for (uint digit = item(); digit < DIGITS; digit += GROUP_SIZE) {
     counts[count_index(digit)] = histogram[digit];
@@ -46,28 +49,30 @@ uint rank_in_warp(uint digit, local uint* counts, local Scratch* scratch) {
   return counted + lanes_before(peers);
 }
 
-// Sorts the tile in local memory first, so that the pairs of one digit leave in one coalesced run.
-// Null `rows` stand for 0, 1, 2, and so on.
+// Sorts the tile in local memory first, so that the elements of one digit leave in one coalesced
+// run. Null `values` stand for 0, 1, 2, and so on, and null `sorted_keys` are not wanted.
 GROUP_KERNEL void scatter_digits(global const Key* restrict keys, ulong keys_offset,
-                                 ulong keys_size, global const uint* restrict rows, ulong lowest,
-                                 uint shift, global const ulong* restrict places,
-                                 global Key* sorted_keys, global uint* sorted_rows) {
+                                 ulong keys_size, global const Value* restrict values,
+                                 ulong values_offset, Radix radix, uint shift,
+                                 global const ulong* restrict places, global Key* sorted_keys,
+                                 global Value* sorted_values) {
   local Scratch scratch;
   local uint warp_counts[WARPS][DIGITS];
   local uint tile_starts[DIGITS];
   local uint output_starts[DIGITS];
   local Key tile_keys[TILE];
-  local uint tile_rows[TILE];
+  local Value tile_values[HAS_VALUES ? TILE : 1];
   const ulong first = get_group_id(0) * TILE;
   const uint length = piece_length(first, keys_size, TILE);
 
   Key key[ITEMS];
-  uint row[ITEMS];
-  load_tile(keys + keys_offset + first, length, lowest, key);
+  Value value[ITEMS];
+  load_tile(keys + keys_offset + first, length, key);
   UNROLL
-  for (uint i = 0; i < ITEMS; ++i) {
+  for (uint i = 0; i < ITEMS * HAS_VALUES; ++i) {
     const uint place = tile_place(i, ITEMS);
-    row[i] = place < length && rows ? rows[first + place] : (uint)first + place;
+    value[i] =
+        place < length && values ? values[values_offset + first + place] : (uint)first + place;
   }
 
   for (uint digit = lane(); digit < DIGITS; digit += WARP_SIZE) warp_counts[warp()][digit] = 0;
@@ -75,7 +80,8 @@ GROUP_KERNEL void scatter_digits(global const Key* restrict keys, ulong keys_off
   uint rank[ITEMS];
   UNROLL
   for (uint i = 0; i < ITEMS; ++i) {
-    rank[i] = rank_in_warp(digit_of(key[i], lowest, shift), warp_counts[warp()], &scratch);
+    rank[i] =
+        rank_in_warp(digit_or_last(key[i], i, length, radix, shift), warp_counts[warp()], &scratch);
   }
   group_barrier();  // every warp has counted
 
@@ -94,21 +100,19 @@ GROUP_KERNEL void scatter_digits(global const Key* restrict keys, ulong keys_off
 
   UNROLL
   for (uint i = 0; i < ITEMS; ++i) {
-    const uint digit = digit_of(key[i], lowest, shift);
+    const uint digit = digit_or_last(key[i], i, length, radix, shift);
     const uint place = tile_starts[digit] + warp_counts[warp()][digit] + rank[i];
     tile_keys[place] = key[i];
-    tile_rows[place] = row[i];
+    if (HAS_VALUES) tile_values[place] = value[i];
   }
   group_barrier();  // the tile is sorted
 
   UNROLL
   for (uint i = 0; i < ITEMS; ++i) {
     const uint from = tile_place(i, ITEMS);
-    const uint digit = digit_of(tile_keys[from], lowest, shift);
+    const uint digit = digit_of(tile_keys[from], radix, shift);
     const uint to = output_starts[digit] + from - tile_starts[digit];
-    if (from < length) {
-      sorted_keys[to] = tile_keys[from];
-      sorted_rows[to] = tile_rows[from];
-    }
+    if (from < length && sorted_keys) sorted_keys[to] = tile_keys[from];
+    if (from < length && HAS_VALUES) sorted_values[to] = tile_values[from];
   }
 }

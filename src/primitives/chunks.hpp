@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "clrt/runtime/queue.hpp"
@@ -12,10 +13,12 @@ namespace clrt::detail {
 struct Chunks {
   static constexpr std::size_t step = 2048;  // a length is a multiple of it
 
-  /// `size` is not 0.
-  Chunks(const Queue& queue, std::size_t size)
-      : length(round_up(divide_up(size, profile_of(queue.context()).resident_groups), step)),
-        count(divide_up(size, length)) {}
+  /// An empty column has one empty chunk.
+  Chunks(const Queue& queue, std::size_t size) {
+    size = std::max<std::size_t>(size, 1);
+    length = round_up(divide_up(size, profile_of(queue.context()).resident_groups), step);
+    count = divide_up(size, length);
+  }
 
   std::size_t length;
   std::size_t count;

@@ -1,3 +1,4 @@
+// The scans that turn the library's own counts into places.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +8,7 @@
 namespace clrt::detail {
 
 /// Element i is the sum of the counts before i, so the last one, past the counts, is their total.
-/// `counts` is not empty. Does not block.
+/// Does not block.
 Buffer<std::uint64_t> prefix_sums(Queue& queue, const View<const std::uint32_t>& counts);
 
 /// The sum of counts, of which there is at least one. Blocks.

@@ -45,6 +45,8 @@ struct Profile {
   bool int64_atomics = false;
   /// Whether a buffer keeps its address on the device, which no specification promises.
   bool fixed_addresses = false;
+  /// Whether a group may wait for one that has started, which no specification promises either.
+  bool groups_may_wait = false;
   /// Whether kernels may use a CPU's prefetch instruction.
   bool prefetches = false;
 

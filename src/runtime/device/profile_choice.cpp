@@ -98,6 +98,7 @@ Profile nvidia(const Hardware& hardware, const Card& card) {
     profile.ptx =
         driver >= driver_for_ampere ? std::min(card.generation, hardware.capability / 10) : 7;
     profile.fixed_addresses = driver >= driver_for_hopper;
+    profile.groups_may_wait = true;  // from Volta on, each started thread makes progress
   }
   return profile;
 }
@@ -155,7 +156,7 @@ Profile below(Profile profile, const Hardware& hardware) {
     profile.local_bytes = std::min(profile.local_bytes, 32 * kib);  // what OpenCL 1.2 guarantees
   }
   profile.ptx = 0;
-  profile.fixed_addresses = false;
+  profile.fixed_addresses = profile.groups_may_wait = false;
   profile.sub_groups = SubGroups::none;
   profile.required_sub_group = 0;
   return profile;
