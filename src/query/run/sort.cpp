@@ -3,12 +3,14 @@
 #include <bit>
 
 #include "query/run/collect.hpp"
-#include "query/run/execution.hpp"
+#include "query/run/sort_codes.hpp"
 
 namespace clrt::detail {
 namespace {
 
 constexpr std::size_t sorted_tile = 2048;  // as in primitives/merge_sort.cl
+/// Up to here a merge sort takes fewer launches than a radix sort, and no wait.
+constexpr std::size_t most_compared = 16 * sorted_tile;
 
 /// Whether row `one` comes before row `other`. Each key decides only if those before it are equal.
 Glue comparison_of(Lowering& lowering, const Relation& rows, const Plan& plan) {
@@ -34,9 +36,9 @@ Glue comparison_of(Lowering& lowering, const Relation& rows, const Plan& plan) {
   return glue;
 }
 
-/// The first `keep` rows in order.
-View<const RowId> order_of(Execution& execution, const Relation& rows, const Plan& plan,
-                           std::size_t keep) {
+/// The first `keep` rows in order, by a merge sort.
+View<const RowId> order_by_comparing(Execution& execution, const Relation& rows, const Plan& plan,
+                                     std::size_t keep) {
   Schedule& schedule = execution.schedule();
   const std::size_t size = rows.rows;
   const std::size_t tiles = divide_up(size, sorted_tile);
@@ -68,7 +70,10 @@ Relation sorted(Execution& execution, const Relation& rows, const Plan& plan, co
   Pipeline pipeline{execution, rows, plan.schema};
   drop_unneeded(pipeline, kept);
   if (rows.rows <= 1 || keep == 0) return collect(pipeline, keep);
-  return collect(pipeline.at_rows(order_of(execution, rows, plan, keep)));
+  std::optional<View<const RowId>> order;
+  if (rows.rows > most_compared) order = order_by_codes(execution, rows, plan, keep);
+  return collect(
+      pipeline.at_rows(order ? *order : order_by_comparing(execution, rows, plan, keep)));
 }
 
 }  // namespace
