@@ -8,7 +8,7 @@ target_compile_definitions(clrt-bench PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(clrt-bench PRIVATE clrt_internals benchmark::benchmark OpenCL::OpenCL)
 
 if(CLRT_BENCH_CUDA AND TARGET CUDA::cusparse AND TARGET CUDA::cublas)
-  add_library(clrt_bench_cuda STATIC cuda_baseline.cu)
+  add_library(clrt_bench_cuda STATIC cub_baseline.cu cuda_baseline.cu)
   set_target_properties(clrt_bench_cuda PROPERTIES CUDA_STANDARD 17)
   target_compile_definitions(clrt_bench_cuda INTERFACE CLRT_BENCH_CUDA)
   target_link_libraries(clrt_bench_cuda PRIVATE CUDA::cusparse CUDA::cublas)

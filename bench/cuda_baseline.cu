@@ -2,11 +2,8 @@
 #include <cuda_runtime.h>
 #include <cusparse.h>
 
-#include <memory>
-#include <stdexcept>
-#include <string>
-
 #include "cuda_baseline.hpp"
+#include "cuda_owner.hpp"
 
 namespace bench {
 namespace {
@@ -21,39 +18,6 @@ __host__ __device__ void combine(Scalars& scalars) {
 }
 
 __global__ void combine_on_device(Scalars* scalars) { combine(*scalars); }
-
-/// All three libraries use 0 for success.
-void check(int status) {
-  if (status != 0) throw std::runtime_error("a CUDA call failed with " + std::to_string(status));
-}
-
-/// Destroys CUDA objects in reverse order.
-class Owner {
- public:
-  ~Owner() {
-    while (!objects_.empty()) objects_.pop_back();
-  }
-
-  /// `create(&object)` makes what `destroy` ends.
-  template <class Object, class Create, class Destroy>
-  Object make(const Create& create, Destroy destroy) {
-    Object object{};
-    check(create(&object));
-    objects_.emplace_back(object, destroy);
-    return object;
-  }
-
-  template <class T>
-  T* upload(const std::vector<T>& host) {
-    const std::size_t bytes = host.size() * sizeof(T);
-    T* device = make<T*>([&](T** made) { return cudaMalloc(made, bytes); }, cudaFree);
-    check(cudaMemcpy(device, host.data(), bytes, cudaMemcpyHostToDevice));
-    return device;
-  }
-
- private:
-  std::vector<std::shared_ptr<void>> objects_;
-};
 
 /// y = A x on `stream`, with the analysis done beforehand.
 std::function<void()> prepare_multiply(Owner& owner, const SolverData& data, double* x, double* y,

@@ -81,6 +81,7 @@ using Add = std::function<void(const std::string& name, benchmark::TimeUnit unit
 
 void add_join_benchmarks(const Add& add);
 void add_select_benchmarks(const Add& add);
+void add_sort_benchmarks(const Add& add);
 void add_gather_benchmarks(const Add& add);
 void add_group_by_benchmarks(const Add& add);
 void add_ssb_benchmarks(const Add& add);

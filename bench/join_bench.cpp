@@ -1,24 +1,11 @@
 // The clock covers the table's set-up from warm memory, the build, the probe, writing both columns
 // of row ids, and reading their number.
-#include <array>
-
 #include "harness.hpp"
 #include "join_data.hpp"
 #include "textbook_join.hpp"
 
 namespace bench {
 namespace {
-
-constexpr Workload sparse_keys{"sparse", 64 * mebi, 1, 256 * mebi, 1};
-constexpr Workload star_keys{"star", 1 * mebi, 1, 256 * mebi, 1};
-constexpr std::array headline_workloads{
-    sparse_keys, Workload{"dense", 64 * mebi, 1, 256 * mebi, 1, Pattern::consecutive}, star_keys,
-    Workload{"selective", 16 * mebi, 1, 256 * mebi, 16},
-    Workload{"many", 8 * mebi, 8, 32 * mebi, 1}};
-constexpr std::array skewed_workloads{
-    Workload{"zipf", 64 * mebi, 1, 256 * mebi, 1, Pattern::scattered, Demand::zipf},
-    Workload{"sorted_probe", 64 * mebi, 1, 256 * mebi, 1, Pattern::consecutive, Demand::ascending},
-    Workload{"hot_key", 4 * mebi, 8, 32 * mebi, 2, Pattern::scattered, Demand::uniform, 32 * mebi}};
 
 /// `prepare(data)` is off the clock, and returns the join to time.
 template <class Key, class Prepare>
@@ -216,6 +203,7 @@ void add_join_benchmarks(const Add& add) {
           batch_probe(workload, batch));
     }
   }
+  add_join_columns_benchmarks(add);
   add_first_join_benchmarks(add);
   add_sweep_benchmarks(add);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "harness.hpp"
@@ -26,6 +27,17 @@ struct Workload {
   /// Divided by `--shrink`.
   Workload scaled(const Run& run) const;
 };
+
+inline constexpr Workload sparse_keys{"sparse", 64 * mebi, 1, 256 * mebi, 1};
+inline constexpr Workload star_keys{"star", 1 * mebi, 1, 256 * mebi, 1};
+inline constexpr std::array headline_workloads{
+    sparse_keys, Workload{"dense", 64 * mebi, 1, 256 * mebi, 1, Pattern::consecutive}, star_keys,
+    Workload{"selective", 16 * mebi, 1, 256 * mebi, 16},
+    Workload{"many", 8 * mebi, 8, 32 * mebi, 1}};
+inline constexpr std::array skewed_workloads{
+    Workload{"zipf", 64 * mebi, 1, 256 * mebi, 1, Pattern::scattered, Demand::zipf},
+    Workload{"sorted_probe", 64 * mebi, 1, 256 * mebi, 1, Pattern::consecutive, Demand::ascending},
+    Workload{"hot_key", 4 * mebi, 8, 32 * mebi, 2, Pattern::scattered, Demand::uniform, 32 * mebi}};
 
 /// A workload's two columns, in random order, and an exact check of their join.
 template <class Key>
@@ -58,6 +70,7 @@ class JoinData {
   std::uint64_t pairs_ = 0;
 };
 
+void add_join_columns_benchmarks(const Add& add);
 void add_first_join_benchmarks(const Add& add);
 void add_sweep_benchmarks(const Add& add);
 

@@ -64,6 +64,7 @@ bool run_benchmarks(Options options) {
   };
   bench::add_join_benchmarks(add);
   bench::add_select_benchmarks(add);
+  bench::add_sort_benchmarks(add);
   bench::add_gather_benchmarks(add);
   bench::add_group_by_benchmarks(add);
   bench::add_ssb_benchmarks(add);

@@ -3,7 +3,8 @@ include(CheckLanguage)
 check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-    set(CMAKE_CUDA_ARCHITECTURES 75)  # its PTX runs on every later card, and the kernels are tiny
+    # The driver compiles the newest PTX that a card runs. CUB has other tuning in the H100's.
+    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-virtual)
   endif()
   enable_language(CUDA)
   find_package(CUDAToolkit 12)

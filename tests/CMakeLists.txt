@@ -100,7 +100,7 @@ target_sources(release_0_1_cpp PRIVATE package/release_0_1_headers.cpp)
 # Each benchmark verifies its output, so at a small size the benchmarks are a test too.
 # Of a series of sizes, or of queries that each compile, a few will do.
 if(CLRT_BUILD_BENCH)
-  set(sizes "sweep/../([1235]0{4,6}|(12|200|500)0{6})/|kind/.*half|batch/.*/1048576")
+  set(sizes "sweep/../([1235]0{4,6}|(12|200|500)0{6})/|kind/.*half|join_columns/(dense|star|selective|zipf)|batch/.*/1048576")
   set(queries "ssb/q(1.[23]|2.[23]|3.[34]|4.2)|ssb_(sparse|skewed)/q(1|2|3.[134]|4.[23])|first_query/ssb")
   add_test(NAME benchmarks COMMAND clrt-bench --shrink 2048
     "--benchmark_filter=-^(${sizes}|${queries})")
