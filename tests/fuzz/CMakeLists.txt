@@ -1,5 +1,6 @@
 # One libFuzzer program for each parser. scripts/fuzz runs them.
 target_compile_options(clrt PRIVATE -fsanitize=fuzzer-no-link)
+target_compile_options(clrt_lower PRIVATE -fsanitize=fuzzer-no-link)
 target_compile_options(clrt_formats PRIVATE -fsanitize=fuzzer-no-link -O1)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
