@@ -77,6 +77,16 @@ TEST_F(FallbackTest, ColumnsFall) {
   });
 }
 
+TEST_F(FallbackTest, QueriesFall) {
+  survives_every_refusal([](Queue& queue) {
+    const auto ids = upload(queue, std::vector{7U, 0U, 4U});
+    const query::Query rows = query::from({{"id", ids}});
+    const query::JoinKeys keys = query::on("id");
+    const query::Query known = rows.filter(query::col("id") > 0).build(queue, keys);
+    EXPECT_EQ(rows.join(known, keys).run(queue).size(), 2U);
+  });
+}
+
 TEST_F(FallbackTest, WorkInPlaceIsNotDoneTwice) {
   survives_every_refusal([](Queue& queue) {
     const auto x = upload(queue, std::vector{1.F, 2.F, 3.F});

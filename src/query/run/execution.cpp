@@ -198,10 +198,12 @@ Query Query::build(Queue& queue, const JoinKeys& keys) const {
     request.keys.push_back(index_of(plan_of(*this)->schema, key, "build"));
   if (request.keys.empty()) throw InvalidArgument("build", "it has no key on the right");
   Plan plan = *plan_of(from(run(queue)));
-  Execution execution{queue, plan, nullptr};
-  auto table = std::make_shared<const JoinTable>(execution, plan, request);
-  execution.schedule().finish();
-  std::get<ScanStep>(plan.step).built = std::move(table);
+  std::get<ScanStep>(plan.step).built = with_fallback(queue, [&] {
+    Execution execution{queue, plan, nullptr};
+    auto table = std::make_shared<const JoinTable>(execution, plan, request);
+    execution.schedule().finish();
+    return table;
+  });
   return query_of(std::move(plan), "build");
 }
 
