@@ -9,15 +9,15 @@ namespace bench {
 namespace {
 
 using namespace clrt::query;
-using Words = clrt::View<const std::uint32_t>;
+using Unsigned = clrt::View<const std::uint32_t>;
 
 /// What a side's second column holds, where the first holds the row's number.
 constexpr std::uint32_t tag_factor = 2'654'435'761;
 
-Table side_of(Run& run, const Words& keys) {
+Table side_of(Run& run, const Unsigned& keys) {
   Numbers rows(keys.size());
   std::iota(rows.begin(), rows.end(), 0);
-  const Words numbers = clrt::upload(run.queue, rows);
+  const Unsigned numbers = clrt::upload(run.queue, rows);
   for (std::uint32_t& row : rows) row *= tag_factor;
   return {{"key", keys}, {"row", numbers}, {"tag", clrt::upload(run.queue, rows)}};
 }

@@ -6,8 +6,8 @@ function(clrt_declared_names source result)
   set(names "")
   foreach(head IN LISTS heads)
     string(REGEX REPLACE "( final)?( : .*| +)$" "" head "${head}")
-    if(NOT head MATCHES "^\n(namespace|template|using namespace clrt$)"
-       AND head MATCHES " [*&]?([A-Za-z_][A-Za-z_0-9]*)$")
+    if(NOT head MATCHES "^\n(namespace|template|using namespace)" AND
+       head MATCHES " [*&]?([A-Za-z_][A-Za-z_0-9]*)$")
       list(APPEND names ${CMAKE_MATCH_1})
     endif()
   endforeach()

@@ -11,7 +11,7 @@
 namespace clrt::detail {
 namespace {
 
-constexpr std::string_view operation = "create a context";
+constexpr std::string_view choosing = "create a context";
 
 /// The first of NVIDIA's drivers with PTX 7.4, which has all that the kernels use from Ampere on.
 constexpr unsigned driver_for_ampere = 470;
@@ -50,7 +50,7 @@ bool takes_ptx(const Hardware& hardware) {
 }
 
 [[noreturn]] void refuse(std::string_view kernels, std::string_view problem) {
-  throw Unsupported(operation, concat("CLRT_KERNELS is '", kernels, "', ", problem));
+  throw Unsupported(choosing, concat("CLRT_KERNELS is '", kernels, "', ", problem));
 }
 
 Profile portable(const Hardware& hardware) {
@@ -198,8 +198,8 @@ Profile named(const Hardware& hardware, std::string_view kernels) {
     if (card.name == kernels) return nvidia(hardware, card);
     names += concat(", ", card.name);
   }
-  throw InvalidArgument(operation, concat("CLRT_KERNELS is '", kernels, "'; it takes ", names,
-                                          ", amd, intel, portable, plain, cpu or plain-cpu"));
+  throw InvalidArgument(choosing, concat("CLRT_KERNELS is '", kernels, "'; it takes ", names,
+                                         ", amd, intel, portable, plain, cpu or plain-cpu"));
 }
 
 }  // namespace

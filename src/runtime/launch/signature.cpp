@@ -8,7 +8,7 @@
 namespace clrt::detail {
 namespace {
 
-constexpr std::string_view operation = "read a kernel's signature";
+constexpr std::string_view reading_signature = "read a kernel's signature";
 
 struct Builtin {
   std::string_view name;
@@ -39,7 +39,7 @@ template <auto Name>
 auto query_parameter(const cl::Kernel& kernel, cl_uint index) {
   cl_int status = CL_SUCCESS;
   auto value = kernel.getArgInfo<Name>(index, &status);
-  check(status, operation);
+  check(status, reading_signature);
   return value;
 }
 
@@ -92,7 +92,7 @@ bool absorb(Parameter& previous, const Parameter& next) {
 std::vector<Parameter> read_signature(cl_kernel kernel) {
   const Unowned<cl::Kernel> wrapper{kernel};
   std::vector<Parameter> signature;
-  const cl_uint count = query<CL_KERNEL_NUM_ARGS>(wrapper, operation);
+  const cl_uint count = query<CL_KERNEL_NUM_ARGS>(wrapper, reading_signature);
   for (cl_uint index = 0; index < count; ++index) {
     Parameter parameter = read_parameter(wrapper, index);
     if (signature.empty() || !absorb(signature.back(), parameter)) {

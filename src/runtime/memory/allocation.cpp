@@ -13,12 +13,12 @@
 namespace clrt::detail {
 namespace {
 
-constexpr std::string_view operation = "allocate";
+constexpr std::string_view allocating = "allocate";
 
 std::size_t checked_bytes(std::size_t size, std::size_t element_size) {
   if (size > std::numeric_limits<std::size_t>::max() / element_size) {
-    throw OutOfMemory(operation, concat(size, " elements of ", element_size,
-                                        " bytes are more than a machine can address"));
+    throw OutOfMemory(allocating, concat(size, " elements of ", element_size,
+                                         " bytes are more than a machine can address"));
   }
   return size * element_size;
 }
@@ -59,11 +59,11 @@ void Allocation::share() {
 std::unique_ptr<Block> create_block(const Context& context, std::size_t bytes, std::uint64_t flags,
                                     void* host) {
   ContextState& state = state_of(context);
-  state.check_usable(operation);
+  state.check_usable(allocating);
   auto block = std::make_unique<Block>();
   cl_int status = CL_SUCCESS;
   block->memory = own(clCreateBuffer(state.handle.get(), flags, bytes, host, &status));
-  state.check(status, operation);
+  state.check(status, allocating);
   block->bytes = bytes;
   block->host = host;
   block->borrowed = host != nullptr;
@@ -77,7 +77,7 @@ void* map_new_block(const Context& context, cl_command_queue queue, const Block&
   cl_int status = CL_SUCCESS;
   void* const host = clEnqueueMapBuffer(queue, block.memory.get(), CL_TRUE, flags, 0, block.bytes,
                                         0, nullptr, nullptr, &status);
-  state_of(context).check(status == CL_MAP_FAILURE ? CL_OUT_OF_HOST_MEMORY : status, operation);
+  state_of(context).check(status == CL_MAP_FAILURE ? CL_OUT_OF_HOST_MEMORY : status, allocating);
   return host;
 }
 
@@ -93,7 +93,7 @@ RawView allocate(Queue& queue, std::size_t size, std::size_t element_size) {
       return clEnqueueFillBuffer(native, block->memory.get(), &zero, 1, 0, 1, 0, nullptr, event);
     };
     block->history.record(Access::write, state.timeline(),
-                          state.submit({CommandKind::bookkeeping, operation}, touch));
+                          state.submit({CommandKind::bookkeeping, allocating}, touch));
     return block;
   };
   Pool& pool = state_of(queue.context()).device_pool;

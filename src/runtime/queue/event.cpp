@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::string_view operation = "wait for an event";
+constexpr std::string_view awaiting = "wait for an event";
 
 /// Throws if the command failed.
 bool has_ended(const detail::EventState& event) {
@@ -22,11 +22,11 @@ bool has_ended(const detail::EventState& event) {
   cl_int status = CL_QUEUED;
   context.check(clGetEventInfo(event.handle.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
                                &status, nullptr),
-                operation);
+                awaiting);
   if (status >= CL_COMPLETE) return status == CL_COMPLETE;
-  if (event.ticket.timeline) context.check(status, operation);
+  if (event.ticket.timeline) context.check(status, awaiting);
   // The app chooses the status of its own events, so that says nothing of the cause.
-  throw Error(operation, detail::concat("the host app's event failed, with status ", status),
+  throw Error(awaiting, detail::concat("the host app's event failed, with status ", status),
               CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
 }
 
@@ -45,8 +45,8 @@ cl_int synchronise(const detail::EventState& event) noexcept {
 void Event::wait(Wait how) const {
   if (!state_) return;
   detail::ContextState& context = detail::state_of(state_->context);
-  context.check_usable(operation);
-  context.restrictions.check_wait(operation);
+  context.check_usable(awaiting);
+  context.restrictions.check_wait(awaiting);
   context.tally.add(&Counters::host_waits);
   if (how == Wait::sleep) {
     for (auto nap = 20us; !has_ended(*state_); nap = std::min(nap + nap / 4, 1000us)) {
@@ -56,14 +56,14 @@ void Event::wait(Wait how) const {
   const cl_int status = synchronise(*state_);
   // This throws the command's own status, which says more. NVIDIA's wait does not even report it.
   has_ended(*state_);
-  context.check(status, operation);
+  context.check(status, awaiting);
 }
 
 bool Event::done() const {
   if (!state_) return true;
-  detail::state_of(state_->context).check_usable(operation);
+  detail::state_of(state_->context).check_usable(awaiting);
   if (!has_ended(*state_)) return false;
-  detail::state_of(state_->context).check(synchronise(*state_), operation);
+  detail::state_of(state_->context).check(synchronise(*state_), awaiting);
   return true;
 }
 

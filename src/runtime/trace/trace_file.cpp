@@ -15,7 +15,7 @@
 namespace clrt::detail {
 namespace {
 
-constexpr std::string_view operation = "write a trace";
+constexpr std::string_view writing_trace = "write a trace";
 
 std::string json_string(std::string_view text) {
   constexpr std::string_view digits = "0123456789abcdef";
@@ -50,8 +50,8 @@ TraceFile::TraceFile(const std::string& path) {
     path_ = numbered(path, number);
     descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (const int cause = errno; descriptor_ < 0 && cause != EEXIST) {
-      throw InvalidArgument(operation, concat("cannot create '", path_,
-                                              "': ", std::generic_category().message(cause)));
+      throw InvalidArgument(writing_trace, concat("cannot create '", path_,
+                                                  "': ", std::generic_category().message(cause)));
     }
   }
 }
@@ -81,7 +81,7 @@ void TraceFile::add_span(std::size_t track, std::string_view name, std::int64_t 
 void TraceFile::flush() {
   write(std::exchange(pending_, {}));
   if (failed_) {
-    throw Error(operation, concat("'", path_, "' is incomplete; its disk may be full"));
+    throw Error(writing_trace, concat("'", path_, "' is incomplete; its disk may be full"));
   }
 }
 
