@@ -1,7 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(embedding_tests ${sources})
 clrt_target_defaults(embedding_tests)
-target_compile_options(embedding_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(embedding_tests PRIVATE clrt_test_support)
 add_test(NAME embedding COMMAND embedding_tests)
 

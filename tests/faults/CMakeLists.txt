@@ -1,6 +1,5 @@
 add_executable(faults_tests fallback_test.cpp faults_test.cpp shim.cpp)
 clrt_target_defaults(faults_tests)
-target_compile_options(faults_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(faults_tests PRIVATE clrt_test_support ${CMAKE_DL_LIBS})
 add_test(NAME faults COMMAND faults_tests)
 set_tests_properties(faults PROPERTIES TIMEOUT 600)  # a hang is a failure
