@@ -59,6 +59,14 @@ need_for_library() {
 need_for_tool() { need_for_library libcli11-dev libicu-dev zlib1g-dev "$@"; }
 need_to_build() { need_for_tool gfortran libgtest-dev libgmock-dev libbenchmark-dev; }
 
+# Version 22 does not search the system's headers, and so takes half the time. Sets $CLANG_TIDY.
+need_clang_tidy() {
+  export CLANG_TIDY=clang-tidy-22
+  command -v $CLANG_TIDY >/dev/null || apt-cache show $CLANG_TIDY >/dev/null 2>&1 ||
+    CLANG_TIDY=clang-tidy
+  need $CLANG_TIDY
+}
+
 fail() {
   echo "$*" >&2
   exit 1
