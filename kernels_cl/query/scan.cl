@@ -19,6 +19,9 @@
 
 #include "clrt/codegen/group.cl"
 
+// Each operation on floats rounds by itself, so a result does not depend on what was fused.
+#pragma OPENCL FP_CONTRACT OFF
+
 // The one fault that is no error: the host tries again with a larger table.
 enum { TABLE_IS_FULL = 1 };
 

@@ -64,10 +64,23 @@ static bool string_ends_with(String string, String part) {
   return part.size <= string.size && has_part_at(string, part, string.size - part.size);
 }
 
+// Tries eight places at a time, by the part's first and last bytes. The last eight may overlap.
 static bool string_contains(String string, String part) {
-  if (part.size == 0) return true;
-  for (ulong place = 0; place + part.size <= string.size; ++place) {
-    if (string.bytes[place] == part.bytes[0] && has_part_at(string, part, place)) return true;
+  if (part.size == 0 || part.size > string.size) return part.size == 0;
+  const ulong ones = 0x0101010101010101ul;
+  const ulong firsts = ones * (uchar)part.bytes[0];
+  const ulong lasts = ones * (uchar)part.bytes[part.size - 1];
+  const ulong places = string.size - part.size + 1;
+  for (ulong next = 0; next < places; next += 8) {
+    const ulong start = min(next, max(places, 8ul) - 8);
+    const ulong differences =
+        (word_at(string, start) ^ firsts) | (word_at(string, start + part.size - 1) ^ lasts);
+    // The top bit of each byte that is 0, and maybe of some after it.
+    for (ulong hits = (differences - ones) & ~differences & ones << 7; hits != 0;
+         hits &= hits - 1) {
+      const ulong place = start + popcount(~hits & (hits - 1)) / 8;
+      if (place < places && has_part_at(string, part, place)) return true;
+    }
   }
   return false;
 }

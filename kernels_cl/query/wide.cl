@@ -2,6 +2,8 @@
 #ifndef CLRT_QUERY_WIDE_CL
 #define CLRT_QUERY_WIDE_CL
 
+#include "clrt/codegen/group.cl"
+
 typedef struct {
   ulong low;
   long high;
@@ -26,6 +28,12 @@ static bool wide_below(Wide a, Wide b) {  // as unsigned
 static Wide wide_add(Wide a, Wide b) {
   const ulong low = a.low + b.low;
   return wide(low, (ulong)a.high + (ulong)b.high + (low < a.low));
+}
+
+// Whether it lies within 2^62 of 0, as most values of wide types do.
+static bool wide_is_small(Wide a) {
+  const Wide shifted = wide_add(a, wide(1ul << 62, 0));
+  return (shifted.high | shifted.low >> 63) == 0;
 }
 
 static Wide wide_negate(Wide a) { return wide(-a.low, ~(ulong)a.high + (a.low == 0)); }
@@ -54,7 +62,8 @@ static Wide wide_product(long a, long b) {
 }
 
 // The lowest integer counts as an overflow. No decimal reaches it.
-static bool wide_multiply_overflows(Wide a, Wide b) {
+INLINE bool wide_multiply_overflows(Wide a, Wide b) {
+  if (wide_is_small(a) & wide_is_small(b)) return false;
   a = wide_abs(a);
   b = wide_abs(b);
   const ulong high = a.high | b.high;
@@ -84,34 +93,42 @@ static Wide wide_long_division(Wide a, Wide b, Wide* remainder) {
   return a;
 }
 
-enum { TOWARDS_ZERO, TO_NEAREST, DOWNWARDS };
+enum { HALF_AWAY, HALF_EVEN, DOWN, TOWARDS_ZERO };
 
-static Wide wide_divide(Wide a, Wide b, uint rounding) {
+// Of those that a long holds with room to spare.
+INLINE long long_divide(long a, long b, uint rounding) {
+  if (b == 0) return 0;
+  const long quotient = a / b;
+  const ulong rest = abs(a - quotient * b);
+  const bool negative = (a ^ b) < 0;
+  const ulong twice = 2 * rest + (rounding == HALF_AWAY ? 1 : quotient & 1);
+  const bool away =
+      rounding <= HALF_EVEN ? twice > abs(b) : rounding == DOWN && negative && rest != 0;
+  return quotient + (negative ? -(long)away : away);
+}
+
+static Wide large_divide(Wide a, Wide b, uint rounding) {
   const bool negative = (a.high ^ b.high) < 0;
   Wide rest;
   const Wide quotient = wide_long_division(wide_abs(a), wide_abs(b), &rest);
-  const bool away = rounding == TO_NEAREST
-                        ? !wide_below(wide_add(rest, rest), wide_abs(b))
-                        : rounding == DOWNWARDS && negative && (rest.low | rest.high);
+  Wide twice = wide_add(rest, rest);  // and one more, where a half goes away from 0
+  twice.low |= rounding == HALF_AWAY ? 1 : quotient.low & 1;
+  const bool away = rounding <= HALF_EVEN ? wide_below(wide_abs(b), twice)
+                                          : rounding == DOWN && negative && (rest.low | rest.high);
   const Wide magnitude = wide_add(quotient, wide(away, 0));
   return negative ? wide_negate(magnitude) : magnitude;
+}
+
+// Where the divisor is a constant, as in rounding, the usual case becomes a multiplication.
+INLINE Wide wide_divide(Wide a, Wide b, uint rounding) {
+  if (wide_is_small(a) & wide_is_small(b)) return wide_of(long_divide(a.low, b.low, rounding));
+  return large_divide(a, b, rounding);
 }
 
 static Wide wide_remainder(Wide a, Wide b) {
   Wide rest;
   wide_long_division(wide_abs(a), wide_abs(b), &rest);
   return a.high < 0 ? wide_negate(rest) : rest;
-}
-
-// The same for those that a long holds with room to spare.
-static long long_divide(long a, long b, uint rounding) {
-  if (b == 0) return 0;
-  const long quotient = a / b;
-  const ulong rest = abs(a - quotient * b);
-  const bool negative = (a ^ b) < 0;
-  const bool away = rounding == TO_NEAREST ? rest >= abs(b) - rest
-                                           : rounding == DOWNWARDS && negative && rest != 0;
-  return quotient + (negative ? -(long)away : away);
 }
 
 static long long_remainder(long a, long b) { return b != 0 ? a % b : 0; }

@@ -44,22 +44,6 @@ std::int64_t offset_at(ArrowStorage storage, const ArrowArray& array, std::size_
                             : element_at<std::int64_t>(array.buffers[1], index);
 }
 
-/// A view is a size, then either up to 12 bytes or a prefix, a buffer's number and an offset.
-/// Those buffers start at the array's third, and its last holds their sizes.
-std::string_view viewed_bytes(const ArrowChunks& column, const ArrowArray& array,
-                              const char* view) {
-  const std::int64_t size = element_at<std::int32_t>(view, 0);
-  if (size >= 0 && size <= 12) return {view + 4, static_cast<std::size_t>(size)};
-  const std::int64_t buffer = element_at<std::int32_t>(view, 2);
-  const std::int64_t start = element_at<std::int32_t>(view, 3);
-  if (size < 0 || start < 0 || buffer < 0 || buffer >= array.n_buffers - 3 ||
-      start + size > element_at<std::int64_t>(array.buffers[array.n_buffers - 1], buffer)) {
-    column.refuse("has a view outside its buffers");
-  }
-  return {static_cast<const char*>(array.buffers[2 + buffer]) + start,
-          static_cast<std::size_t>(size)};
-}
-
 std::string_view bytes_between(const ArrowChunks& column, const ArrowArray& array,
                                std::int64_t start, std::int64_t end) {
   if (start < 0 || end < start) column.refuse("has offsets that fall");
@@ -165,6 +149,22 @@ std::optional<HostColumn> in_place(const ArrowChunks& column, const ArrowType& t
 }
 
 }  // namespace
+
+/// A view is a size, then either up to 12 bytes or a prefix, a buffer's number and an offset.
+/// Those buffers start at the array's third, and its last holds their sizes.
+std::string_view viewed_bytes(const ArrowChunks& column, const ArrowArray& array,
+                              const char* view) {
+  const std::int64_t size = element_at<std::int32_t>(view, 0);
+  if (size >= 0 && size <= 12) return {view + 4, static_cast<std::size_t>(size)};
+  const std::int64_t buffer = element_at<std::int32_t>(view, 2);
+  const std::int64_t start = element_at<std::int32_t>(view, 3);
+  if (size < 0 || start < 0 || buffer < 0 || buffer >= array.n_buffers - 3 ||
+      start + size > element_at<std::int64_t>(array.buffers[array.n_buffers - 1], buffer)) {
+    column.refuse("has a view outside its buffers");
+  }
+  return {static_cast<const char*>(array.buffers[2 + buffer]) + start,
+          static_cast<std::size_t>(size)};
+}
 
 FlatColumn flatten(const ArrowChunks& column, const ArrowType& type, std::uint8_t* misfits) {
   const ArrowType& own = column.type;

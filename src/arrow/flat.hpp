@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "arrow/chunks.hpp"
 #include "arrow/host_bytes.hpp"
@@ -20,5 +21,8 @@ struct FlatColumn {
 /// cannot hold becomes null, and sets its row's byte in `misfits`, if there are any.
 FlatColumn flatten(const ArrowChunks& column, const ArrowType& type,
                    std::uint8_t* misfits = nullptr);
+
+/// The bytes of one of an array's views. Throws InvalidArgument if they lie outside its buffers.
+std::string_view viewed_bytes(const ArrowChunks& column, const ArrowArray& array, const char* view);
 
 }  // namespace clrt::detail

@@ -146,6 +146,24 @@ TEST_F(ArrowTableTest, TheDictionariesOfChunksAreMergedAndStayCoded) {
   EXPECT_EQ(sorted["x"].dictionary().size(), 3U);
 }
 
+TEST_F(ArrowTableTest, ViewsOfFewStringsAreCoded) {
+  const auto coded = [&](const std::vector<Sample>& chunks) {
+    return import_coded(producer.chunked(chunks));
+  };
+  Sample first = string_views({"more than twelve bytes", "null", "few", "few"});
+  first.buffers[0] = bitmap("1011");
+  // The same view as the first chunk's, of other bytes.
+  const query::Field field = coded({first, string_views({"more than eleven bytes"})}).value();
+  EXPECT_EQ(field.values<std::optional<std::string>>(),
+            (Texts{"more than twelve bytes", {}, "few", "few", "more than eleven bytes"}));
+  EXPECT_EQ(field.dictionary().size(), 3U);
+
+  std::vector<std::string> many(2000);
+  for (std::size_t i = 0; i < many.size(); ++i) many[i] = std::to_string(i);
+  EXPECT_FALSE(coded({string_views(many)}));
+  EXPECT_FALSE(coded({strings({"a"})}));
+}
+
 TEST_F(ArrowTableTest, RefusesWhatAQueryCannotTake) {
   const Sample outside = encoded(numbers<int>("i", {0, 2}), strings({"a", "b"}));
   Sample binary = strings({"a"});

@@ -75,6 +75,43 @@ TEST_F(ExpressionTest, CalculatesWithIntegersAndDecimals) {
                   {a.cast(ColumnType::float64), "float64: 3, -2.5, 0.01"}});
 }
 
+TEST_F(ExpressionTest, RoundsInEachWay) {
+  const std::string zeros(25, '0');
+  const Table table{
+      {"a", std::vector{25, -25, -35}, Type::decimal(2, 1)},
+      {"huge", std::vector{units_of('1' + zeros + '5'), units_of("-15"), units_of("25")}},
+      {"i", std::vector{7, -7, INT32_MIN}},
+      {"x", std::vector{2.5, -2.5, -3.5}}};
+  const Expr a = col("a");
+  using enum Rounding;
+  expect_columns(
+      queue, table,
+      {{round(a, 0, half_even), "decimal(2, 0): 2, -2, -4"},
+       {round(a, 0, down), "decimal(2, 0): 2, -3, -4"},
+       {round(a, 0, towards_zero), "decimal(2, 0): 2, -2, -3"},
+       {round(col("x"), 0, half_even), "float64: 2, -2, -4"},
+       {quotient(col("i"), 2, 0, down), "int32: 3, -4, -1073741824"},
+       {quotient(a, 20, 2, half_even), "decimal(4, 2): 0.12, -0.12, -0.18"},
+       {quotient(a, 2, 0, half_away), "decimal(2, 0): 1, -1, -2"},
+       {quotient(col("huge"), 10, 0, half_even), "decimal(38, 0): 1" + zeros + ", -2, 2"}});
+  EXPECT_THAT(error_of_running(queue, from(table).select({quotient(col("i"), 0, 0, down)})),
+              mentions("divides by zero"));
+}
+
+TEST_F(ExpressionTest, FindsAPartAtEachPlaceOfAString) {
+  std::vector<std::string> strings;
+  for (std::size_t size = 0; size < 30; ++size) {
+    for (std::size_t place = 0; place <= size; ++place) {
+      for (const char* part : {"abc", "axc", "ab"})
+        strings.push_back(std::string(size, 'a').insert(place, part));
+    }
+  }
+  const Table result = from({Field{"s", strings}}).select({col("s").contains("abc")}).run(queue);
+  const std::vector<bool> found = result.fields().front().values<bool>();
+  for (std::size_t row = 0; row < strings.size(); ++row)
+    EXPECT_EQ(found[row], strings[row].find("abc") != std::string::npos) << strings[row];
+}
+
 TEST_F(ExpressionTest, DecimalsHaveUpTo38Digits) {
   const Table table{
       {"a", std::vector{units_of("1234567890123456789"), units_of("-9999999999999999999")},

@@ -2,6 +2,7 @@
 #include <future>
 
 #include "query/examples.hpp"
+#include "runtime/context/profile.hpp"
 
 namespace clrt::test {
 namespace {
@@ -42,6 +43,22 @@ TEST_F(OperatorTest, ATableThatWasBuiltIsNotBuiltAgain) {
   const Query joined = left.join(right.build(queue, keys), keys);
   EXPECT_EQ(in_any_order(joined), (Texts{"1 10 15", "2 20 15", "null 40 7"}));
   EXPECT_THAT(joined.explain(queue), testing::Not(mentions("lookup table")));
+}
+
+TEST_F(OperatorTest, NumbersRowsAcrossFiltersAndPipelines) {
+  const Query rows = concatenate({left.filter(col("a") != 20), right}).with_row_numbers("n");
+  EXPECT_EQ(in_order(rows.filter(col("n") % 2 == 0)),
+            (Texts{"1 10 0", "null 40 2", "2 15 4", "null 7 6"}));
+}
+
+TEST_F(OperatorTest, ACpuScreensALongProbeOfAShortHashedTable) {
+  const auto keys = [](int rows, std::int64_t step) {
+    return from({Field{"k", tabulated(rows, [&](int row) { return row * step << 20; })}});
+  };
+  const Query matches = keys(70'000, 1).join(keys(100, 1000), on("k")).aggregate({count()});
+  EXPECT_EQ(in_order(matches), Texts{"70"});
+  EXPECT_EQ(matches.explain(queue).find("screen") != std::string::npos,
+            detail::profile_of(context).cpu_shaped());
 }
 
 TEST_F(OperatorTest, AKeyMayBeTheSameForAllRows) {

@@ -1,6 +1,8 @@
 // A query's tables from and to Arrow's C data interface.
 #pragma once
 
+#include <optional>
+
 #include "clrt/arrow/arrow_column.hpp"
 #include "clrt/query/table.hpp"
 
@@ -10,7 +12,10 @@ namespace clrt {
 /// chunk is used in place where its layout allows. Dictionary-coded strings stay coded.
 /// Throws InvalidArgument, naming the column and its type, if a query has no such type.
 query::Field import_field(const ArrowColumn& column);
-/// The same for each column of a table.
+/// For string views of which few differ: a dictionary-coded field, which is quicker both to make
+/// and to query than a copy of the strings. For any other column it soon gives up.
+std::optional<query::Field> import_coded(const ArrowColumn& column);
+/// `import_field` for each column of a table.
 query::Table import_table(const ArrowColumn& table);
 
 /// Makes an array of structs that the caller must release. It downloads the fields that are on the

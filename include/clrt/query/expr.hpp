@@ -90,8 +90,14 @@ Expr operator/(const Expr& left, const Expr& right);
 Expr operator%(const Expr& left, const Expr& right);
 Expr operator-(const Expr& operand);
 Expr abs(const Expr& operand);
-/// To so many digits after the point, with halves away from 0.
-Expr round(const Expr& operand, int digits = 0);
+
+/// The first two go to the nearest, and differ in where a half goes: away from 0, or to even.
+enum class Rounding : std::uint8_t { half_away, half_even, down, towards_zero };
+/// To so many digits after the point.
+Expr round(const Expr& operand, int digits = 0, Rounding rounding = Rounding::half_away);
+/// Of integers or decimals: the exact quotient, rounded once. Two integers give an integer if
+/// `digits` is 0.
+Expr quotient(const Expr& left, const Expr& right, int digits, Rounding rounding);
 /// Within `operand`, integers and decimals wrap round instead of overflowing.
 Expr wrapping(const Expr& operand);
 

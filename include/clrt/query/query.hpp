@@ -66,6 +66,8 @@ class Query {
   Query select(const std::vector<Expr>& columns) const;
   /// Adds columns, or replaces those of the same names.
   Query with_columns(const std::vector<Expr>& columns) const;
+  /// Adds a column of int64 that counts the rows from 0. To sort by it brings back this order.
+  Query with_row_numbers(std::string name) const;
 
   /// A table is built of `right`, so that should be the smaller side. The result has this side's
   /// columns and then, unless the join is semi or anti, those of `right`. A key of one name on both

@@ -1,6 +1,7 @@
 #include "query/join/join_table.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "join/table/table_input.hpp"
 #include "join/table/table_state.hpp"
@@ -10,6 +11,9 @@
 
 namespace clrt::detail {
 namespace {
+
+/// Their screen stays in the cache.
+constexpr std::size_t most_screened_rows = std::size_t{1} << 18U;
 
 /// The bits of a key of this type in a code. More than 64 if it has none.
 std::size_t width_of(const Type& type) {
@@ -63,6 +67,10 @@ JoinTable::JoinTable(Execution& execution, const Plan& side, BuildRequest reques
   execution.schedule().note("wait for a lookup table of ", rows_.rows, " rows");
   lookup_ = std::make_shared<LookupTable>(execution.schedule().queue(),
                                           column_of_codes(*rows_.columns.back()));
+  const std::optional<KeyIndex>& index = state_of(*lookup_).index();
+  if (execution.schedule().profile().cpu_shaped() && index && !index->layout().direct() &&
+      rows_.rows <= most_screened_rows)
+    codes_ = rows_.columns.back();
   rows_.columns.pop_back();
 }
 
@@ -195,8 +203,31 @@ std::pair<Value, Value> JoinTable::find(Pipeline& pipeline, const Probe& probe) 
   return {entry, probe.may_match & (entry != entry.like(no_row))};
 }
 
+/// On a CPU a search costs a mispredicted branch or two. Where the table is far smaller than the
+/// probe, most searches may fail. A bitmap of the codes' hashes turns those away without a branch.
+void JoinTable::screen(Pipeline& pipeline, Value code) const {
+  const auto bits = static_cast<std::uint32_t>(std::bit_ceil(32 * rows_.rows));
+  const RawView words = pipeline.schedule().zeros(bits / 32, sizeof(std::uint32_t));
+  const auto slot_in = [&](const Pipeline& rows, Value own) {
+    Graph& graph = rows.graph();
+    rows.lowering().include("join/table/bitmap.cl");
+    const Value hash = graph.call(ty::u64, "stir", {own.as(ty::u64)}).as(ty::u32);
+    return (hash & graph.number(bits - 1, "last_bit")).named("slot");
+  };
+  const Pipeline codes{pipeline.lowering().execution(), {rows_.rows, {codes_}}, {}};
+  const Value slot = slot_in(codes, codes.cells.front().value);
+  codes.run({"build_screen", [&](Glue& glue) {
+               glue.line("EACH_ROW bitmap_insert($, $);",
+                         codes.graph().output(ty::u32, words, "screen"), slot);
+             }});
+  pipeline.describe("screen with ", bits, " bits");
+  pipeline.keep(bit_of(pipeline.graph().input(ty::u32, words, "screen"), slot_in(pipeline, code)));
+}
+
 Value JoinTable::keep(Pipeline& pipeline, const Probe& probe, bool wanted) const {
   if (lookup_) {
+    if (wanted && codes_ && pipeline.rows() >= 16 * std::max<std::size_t>(rows_.rows, 4096))
+      screen(pipeline, probe.code);
     const auto [entry, found] = find(pipeline, probe);
     pipeline.keep(wanted ? found : !found);
     return entry;

@@ -57,6 +57,7 @@ class JoinTable {
 
  private:
   bool build_bitmap(Pipeline& pipeline);
+  void screen(Pipeline& pipeline, Value code) const;
   Value slot_of(const Probe& probe, Value size) const;
   Value code_of(Lowering& lowering, std::span<const Cell> keys) const;
 
@@ -68,6 +69,7 @@ class JoinTable {
   RawView bitmap_;
   KeyRange range_;
   std::shared_ptr<const LookupTable> lookup_;
+  std::shared_ptr<const Stored> codes_;  // where a screen may pay
 };
 
 /// A collected column of codes, as a LookupTable takes it.

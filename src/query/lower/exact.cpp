@@ -93,8 +93,9 @@ Exact Exact::operator*(const Exact& other) const {
 
 Exact Exact::times(Int128 factor) const { return factor == 1 ? *this : *this* constant(factor); }
 
-Exact Exact::divided(const Exact& divisor, std::string_view rounding) const {
-  const Value mode = graph().symbol(ty::u32, rounding);
+Exact Exact::divided(const Exact& divisor, Rounding rounding) const {
+  constexpr std::array names{"HALF_AWAY", "HALF_EVEN", "DOWN", "TOWARDS_ZERO"};  // of query/wide.cl
+  const Value mode = graph().symbol(ty::u32, names.at(static_cast<std::size_t>(rounding)));
   const Value quotient =
       std::max(bound_, divisor.bound_) < long_limit
           ? graph().call(ty::i64, "long_divide", {as_long(), divisor.as_long(), mode})
@@ -102,7 +103,7 @@ Exact Exact::divided(const Exact& divisor, std::string_view rounding) const {
   return {quotient, bound_, may_be_negative_ || divisor.may_be_negative_, fits_ & divisor.fits_};
 }
 
-Exact Exact::over(Int128 divisor, std::string_view rounding) const {
+Exact Exact::over(Int128 divisor, Rounding rounding) const {
   Exact quotient = divided(constant(divisor), rounding);
   quotient.bound_ = sum_of(bound_ / divisor, 1);
   return quotient;

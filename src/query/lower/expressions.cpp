@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "clrt/runtime/error.hpp"
@@ -71,7 +72,15 @@ class Lowering::Expressions {
     return cells;
   }
 
+  /// An expression that is used twice has the same arguments, and so is computed once.
   Cell literal(const Syntax& syntax, const Type& type) {
+    for (const auto& [known, cell] : lowering_.literals_) {
+      if (known == &syntax && cell.type == type) return cell;
+    }
+    return lowering_.literals_.emplace_back(&syntax, new_literal(syntax, type)).second;
+  }
+
+  Cell new_literal(const Syntax& syntax, const Type& type) {
     lowering_.require_support(type);
     if (type.kind() == Kind::null) return null_cell(graph_, type);
     if (syntax.words) return {type, graph_.constant(ty::u32, 0), graph_.truth(true), syntax.words};
@@ -149,8 +158,10 @@ class Lowering::Expressions {
     if (operands.size() == 2) lowering_.require_support(common_type(a.type, b.type).value_or(type));
     switch (syntax.op) {
       case Op::divide:
+      case Op::quotient:
       case Op::remainder: {
-        Checked quotient = calculate(syntax.op, a, b, type);
+        Checked quotient = syntax.op == Op::quotient ? divide(a, b, type, syntax.rounding)
+                                                     : calculate(syntax.op, a, b, type);
         if (is_real) return exact(quotient);
         const Value defined = (!Exact{b}.is_zero()) | !(scope.guard & valid);
         quotient.value =
@@ -163,8 +174,10 @@ class Lowering::Expressions {
         return is_real ? plain(graph_.call(a.value.type(), "fabs", {a.value}))
                        : exact(Exact{a}.magnitude().as(type));
       case Op::round:
-        return is_real ? plain(round_real(a, static_cast<int>(syntax.integer)))
-                       : exact(convert(a, type));
+        if (is_real) return plain(round_real(syntax, a));
+        if (a.type == type) return a;
+        return exact(
+            Exact{a}.over(power_of_ten(a.type.scale() - type.scale()), syntax.rounding).as(type));
       case Op::cast:
         if (a.type == type) return a;
         if (a.type.kind() == Kind::floating && is_exact(type))
@@ -215,13 +228,16 @@ class Lowering::Expressions {
     return op == Op::contains ? "string_contains" : "string_like";
   }
 
-  Value round_real(const Cell& cell, int digits) {
-    if (digits == 0) return graph_.call(cell.value.type(), "round", {cell.value});
+  Value round_real(const Syntax& syntax, const Cell& cell) {
+    constexpr std::array functions{"round", "rint", "floor", "trunc"};
+    const std::string_view function = functions.at(static_cast<std::size_t>(syntax.rounding));
+    const auto digits = static_cast<int>(syntax.integer);
+    if (digits == 0) return graph_.call(cell.value.type(), function, {cell.value});
     lowering_.require_support(ColumnType::float64);
     const Value scale = graph_.number(
         ColumnType::float64,
         std::bit_cast<std::uint64_t>(static_cast<double>(power_of_ten(digits))), "scale");
-    const Value rounded = graph_.call(ty::f64, "round", {cell.value.as(ty::f64) * scale}) / scale;
+    const Value rounded = graph_.call(ty::f64, function, {cell.value.as(ty::f64) * scale}) / scale;
     const Value is_finite = graph_.call(ty::i32, "isfinite", {rounded}).as(ty::boolean);
     return choose(is_finite, rounded.as(cell.value.type()), cell.value);
   }
@@ -245,7 +261,7 @@ class Lowering::Expressions {
     lowering_.include("query/calendar.cl");
     const bool is_date = time.type.kind() == Kind::date;
     const Exact days =
-        is_date ? Exact{time} : Exact{time}.over(units_in_day(time.type), "DOWNWARDS");
+        is_date ? Exact{time} : Exact{time}.over(units_in_day(time.type), Rounding::down);
     const Value day = graph_.call({"Day"}, "day_of", {days.as_long()});
     const Type type = ColumnType::int32;
     if (syntax.op != Op::year) {

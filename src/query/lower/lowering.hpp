@@ -86,6 +86,7 @@ class Lowering {
   std::vector<std::string_view> includes_;
   std::vector<std::string_view> functions_;
   std::vector<std::pair<RawView, Value>> texts_;
+  std::vector<std::pair<const Syntax*, Cell>> literals_;
 };
 
 }  // namespace clrt::detail

@@ -1,5 +1,6 @@
 #include "query/lower/numbers.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace clrt::detail {
@@ -86,10 +87,19 @@ Checked convert(const Cell& cell, const Type& to) {
   if (is_real(from)) return real_to_exact(cell, to);
   if (is_time(from) == is_time(to) && resolution_of(from) > resolution_of(to)) {
     return Exact{cell}
-        .over(resolution_of(from) / resolution_of(to), is_time(to) ? "DOWNWARDS" : "TO_NEAREST")
+        .over(resolution_of(from) / resolution_of(to),
+              is_time(to) ? Rounding::down : Rounding::half_away)
         .as(to);
   }
   return aligned(cell, to).as(to);
+}
+
+Checked divide(const Cell& left, const Cell& right, const Type& result, Rounding rounding) {
+  const int shift = result.scale() - left.type.scale() + right.type.scale();
+  return Exact{left}
+      .times(power_of_ten(std::max(shift, 0)))
+      .divided(Exact{right}.times(power_of_ten(std::max(-shift, 0))), rounding)
+      .as(result);
 }
 
 Checked calculate(Op op, const Cell& left, const Cell& right, const Type& result) {
@@ -105,12 +115,8 @@ Checked calculate(Op op, const Cell& left, const Cell& right, const Type& result
   }
   if (op == Op::multiply) return (Exact{left} * Exact{right}).as(result);
   if (op == Op::divide) {
-    const Int128 factor = power_of_ten(result.scale() - left.type.scale() + right.type.scale());
     const bool rounds = left.type.kind() == Kind::decimal || right.type.kind() == Kind::decimal;
-    return Exact{left}
-        .times(factor)
-        .divided(Exact{right}, rounds ? "TO_NEAREST" : "TOWARDS_ZERO")
-        .as(result);
+    return divide(left, right, result, rounds ? Rounding::half_away : Rounding::towards_zero);
   }
   const Exact a = aligned(left, right.type);
   const Exact b = aligned(right, left.type);

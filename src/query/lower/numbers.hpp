@@ -6,6 +6,8 @@
 
 namespace clrt::detail {
 
+using query::Rounding;
+
 /// A stored integer, in a long where its type shows that this has room, and otherwise in a Wide.
 /// So most operations need no test for overflow, and those that do need one comparison.
 class Exact {
@@ -20,9 +22,9 @@ class Exact {
   Exact operator-() const;
   Exact operator*(const Exact& other) const;
   Exact times(Int128 factor) const;
-  /// `rounding` is a name of query/wide.cl. These give 0 for a divisor of 0.
-  Exact divided(const Exact& divisor, std::string_view rounding) const;
-  Exact over(Int128 divisor, std::string_view rounding) const;
+  /// These give 0 for a divisor of 0.
+  Exact divided(const Exact& divisor, Rounding rounding) const;
+  Exact over(Int128 divisor, Rounding rounding) const;
   Exact remainder(const Exact& divisor) const;
   Exact magnitude() const;
 
@@ -55,6 +57,8 @@ class Exact {
 };
 
 Checked convert(const Cell& cell, const Type& to);
+/// Of integers or decimals, to the scale of `result`. The divisor may be 0.
+Checked divide(const Cell& left, const Cell& right, const Type& result, Rounding rounding);
 /// `op` is one of the five with two operands. The divisor may be 0.
 Checked calculate(Op op, const Cell& left, const Cell& right, const Type& result);
 Value numbers_equal(const Cell& left, const Cell& right);

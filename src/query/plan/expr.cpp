@@ -29,6 +29,14 @@ Expr make(Syntax syntax, const std::vector<Expr>& operands = {}) {
   return expression_of(node(std::move(syntax), operands));
 }
 
+Syntax rounded(Op op, int digits, Rounding rounding) {
+  if (digits < 0 || digits > detail::most_digits) {
+    throw InvalidArgument("round", concat("it takes 0 to 38 digits, not ", digits));
+  }
+  if (rounding > Rounding::towards_zero) throw InvalidArgument("round", "that is no Rounding");
+  return {.op = op, .integer = digits, .rounding = rounding};
+}
+
 Aggregate aggregate_of(Op op, const std::vector<Expr>& operands) {
   return detail::Internals::wrap<Aggregate>(node({op}, operands));
 }
@@ -187,11 +195,11 @@ Expr operator-(const Expr& operand) { return make({Op::negate}, {operand}); }
 Expr abs(const Expr& operand) { return make({Op::abs}, {operand}); }
 Expr wrapping(const Expr& operand) { return make({Op::wrapping}, {operand}); }
 
-Expr round(const Expr& operand, int digits) {
-  if (digits < 0 || digits > detail::most_digits) {
-    throw InvalidArgument("round", concat("it takes 0 to 38 digits, not ", digits));
-  }
-  return make({.op = Op::round, .integer = digits}, {operand});
+Expr round(const Expr& operand, int digits, Rounding rounding) {
+  return make(rounded(Op::round, digits, rounding), {operand});
+}
+Expr quotient(const Expr& left, const Expr& right, int digits, Rounding rounding) {
+  return make(rounded(Op::quotient, digits, rounding), {left, right});
 }
 
 Expr operator==(const Expr& left, const Expr& right) { return make({Op::equal}, {left, right}); }

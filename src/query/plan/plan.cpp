@@ -95,6 +95,12 @@ Query Query::with_columns(const std::vector<Expr>& columns) const {
   return select(all);
 }
 
+Query Query::with_row_numbers(std::string name) const {
+  Plan plan{NumberStep{}, plan_of(*this)->schema, {plan_of(*this)}};
+  plan.schema.push_back({std::move(name), ColumnType::int64});
+  return query_of(std::move(plan), "with_row_numbers");
+}
+
 Query Query::sort(const std::vector<SortKey>& keys) const {
   const Plan::Pointer& input = plan_of(*this);
   if (keys.empty()) return *this;

@@ -20,6 +20,7 @@ struct ScanStep {
 
 struct FilterStep {};  // its one expression
 struct SelectStep {};  // an expression for each column
+struct NumberStep {};  // whose last column counts the rows
 
 /// Its columns are the left input's and then the right's, whatever its kind. Its expression, if it
 /// has one, is the residual.
@@ -54,8 +55,8 @@ struct ConcatenateStep {};  // whose inputs have its types
 
 struct Plan {
   using Pointer = std::shared_ptr<const Plan>;
-  using Step = std::variant<ScanStep, FilterStep, SelectStep, JoinStep, GroupStep, SortStep,
-                            LimitStep, ConcatenateStep>;
+  using Step = std::variant<ScanStep, FilterStep, SelectStep, NumberStep, JoinStep, GroupStep,
+                            SortStep, LimitStep, ConcatenateStep>;
 
   Step step;
   Schema schema;

@@ -20,6 +20,7 @@ std::string pattern_of(const Syntax& syntax) {
     case Op::subtract:       return "$ - $";
     case Op::multiply:       return "$ * $";
     case Op::divide:         return "$ / $";
+    case Op::quotient:       return concat("quotient(@, ", static_cast<int>(syntax.integer), ')');
     case Op::remainder:      return "$ % $";
     case Op::negate:         return "-$";
     case Op::abs:            return "abs(@)";

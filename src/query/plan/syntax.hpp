@@ -24,7 +24,7 @@ constexpr std::size_t most_terms_in_plan = 20'000;
 enum class Op : std::uint8_t {
   // clang-format off
   column, literal, scalar,
-  add, subtract, multiply, divide, remainder, negate, abs, round, wrapping,
+  add, subtract, multiply, divide, quotient, remainder, negate, abs, round, wrapping,
   equal, not_equal, less, less_equal, greater, greater_equal,
   both, either, opposite, when, coalesce, is_null, is_in, cast,
   year, month, day,
@@ -50,8 +50,9 @@ struct Syntax {
   std::vector<Pointer> operands;
   std::string name;    ///< Of a column or a function.
   Type type;           ///< Of a literal, a list, a scalar, a cast or a function.
-  Int128 integer = 0;  ///< A literal's stored form; the digits of `round`; a substring's start.
+  Int128 integer = 0;  ///< A literal's stored form; the digits to round to; a substring's start.
   double real = 0;
+  query::Rounding rounding = query::Rounding::half_away;
   std::size_t count = 0;                    ///< A substring's.
   std::shared_ptr<const Dictionary> words;  ///< A literal string, or a list of them.
   std::shared_ptr<const LiteralList> list;

@@ -53,6 +53,16 @@ Result arithmetic_result(Op op, const Type& a, const Type& b) {
   return decimal_result(op, as_decimal(a), as_decimal(b));
 }
 
+Result quotient_result(const Type& a, const Type& b, int digits) {
+  if (a.kind() == Kind::null || b.kind() == Kind::null)
+    return if_only(is_number(a) && is_number(b), Type{});
+  if (!is_exact(a) || !is_exact(b) || digits - a.scale() + b.scale() > most_digits) return {};
+  if (a.kind() == Kind::integer && b.kind() == Kind::integer && digits == 0)
+    return common_type(a, b);
+  const int whole = as_decimal(a).precision() - a.scale() + b.scale() + 1;
+  return Type::decimal(std::min(whole + digits, most_digits), digits);
+}
+
 bool can_cast(const Type& from, const Type& to) {
   const auto is_countable = [](const Type& type) {
     return is_numeric(type) || type.kind() == Kind::boolean;
@@ -85,6 +95,8 @@ Result result_if_any(const Syntax& syntax, Types operands) {
     case Op::divide:
     case Op::remainder:
       return arithmetic_result(syntax.op, first, operands[1]);
+    case Op::quotient:
+      return quotient_result(first, operands[1], static_cast<int>(syntax.integer));
     case Op::negate:
     case Op::abs:
       return if_only(is_number(first), first);

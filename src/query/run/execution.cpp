@@ -32,6 +32,34 @@ void select(Pipeline& pipeline, const Plan& plan, const Needs& needs) {
   pipeline.cells = std::move(cells);
 }
 
+/// Rows that have had tests are collected first, so that their places count them.
+bool number(Execution& execution, const Plan& plan, const Consumer& consumer) {
+  const Plan& input = *plan.inputs.front();
+  if (!execution.needs_of(plan).back()) {
+    return execution.produce(input, [&](Pipeline& pipeline) {
+      pipeline.cells.resize(plan.schema.size());
+      return consumer(pipeline);
+    });
+  }
+  std::uint64_t first = 0;
+  return execution.produce(input, [&](Pipeline& pipeline) {
+    drop_unneeded(pipeline, execution.needs_of(input));
+    Pipeline rows =
+        pipeline.has_steps() ? Pipeline{execution, collect(pipeline), input.schema} : pipeline;
+    rows.is_whole = pipeline.is_whole;
+    Graph& graph = rows.graph();
+    rows.cells.resize(input.schema.size());
+    rows.cells.push_back(
+        {.type = ColumnType::int64,
+         .value = (rows.place().as(ty::u64) + graph.number(first, "first")).as(ty::i64),
+         .valid = graph.truth(true),
+         .origin = {.range = KeyRange{first, std::max<std::size_t>(rows.rows(), 1) - 1},
+                    .uniqueness = Origin::unique}});
+    first += rows.rows();
+    return consumer(rows);
+  });
+}
+
 query::Table run(Queue& queue, const Plan& plan, std::string* log) {
   require_host_access(queue, "run a query");
   Execution execution{queue, plan, log};
@@ -146,6 +174,7 @@ bool Execution::produce(const Plan& plan, const Consumer& consumer) {
 
 bool Execution::run_step(const Plan& plan, const Consumer& consumer) {
   if (std::holds_alternative<ScanStep>(plan.step)) return scan(*this, plan, consumer);
+  if (std::holds_alternative<NumberStep>(plan.step)) return number(*this, plan, consumer);
   if (std::holds_alternative<JoinStep>(plan.step)) return join(*this, plan, consumer);
   if (std::holds_alternative<GroupStep>(plan.step)) return group(*this, plan, consumer);
   if (std::holds_alternative<SortStep>(plan.step)) {
