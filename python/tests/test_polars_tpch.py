@@ -1,0 +1,46 @@
+"""TPC-H on the engine, with no fallback, against Polars' own.
+
+Each query compiles for some seconds. CLRT_TPCH=all runs all 22 on each kind of source.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from polars.testing import assert_frame_equal
+
+import clrt.polars
+
+sys.path.append(str(Path(__file__).parents[2] / "bench"))
+from tpch_queries import QUERIES, Tables, generate, with_floats
+
+USUAL = {"host": [1, 13, 19, 22], "device": [2, 8, 16, 21], "parquet floats": [4, 15, 17]}
+CASES = [
+    (source, number)
+    for source, numbers in USUAL.items()
+    for number in (QUERIES if os.environ.get("CLRT_TPCH") == "all" else numbers)
+]
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    """Ours, and the same rows for Polars."""
+    files = generate(tmp_path_factory.mktemp("tpch"), 0.03)
+    frames = [table.collect() for table in files]
+    host = Tables(*(frame.lazy() for frame in frames))
+    floats = Tables(*map(with_floats, files))
+    return {
+        "host": (host, host),
+        "device": (Tables(*map(clrt.polars.to_device, frames)), host),
+        "parquet floats": (floats, floats),
+    }
+
+
+@pytest.mark.parametrize(("source", "number"), CASES)
+def test_a_query_agrees_with_polars(sources, source, number):
+    ours, theirs = map(QUERIES[number], sources[source])
+    expected = theirs.collect()
+    assert expected.drop_nulls().height > 0
+    result = ours.collect(engine=clrt.polars.Engine(raise_on_fail=True))
+    assert_frame_equal(result, expected, rel_tol=1e-9)
