@@ -17,42 +17,42 @@ namespace {
 using detail::query;
 namespace cl = detail::cl;
 
-constexpr std::string_view listing = "list devices";
+constexpr std::string_view operation = "list devices";
 
 DeviceType type_of(const cl::Device& device) {
-  const cl_device_type type = query<CL_DEVICE_TYPE>(device, listing);
+  const cl_device_type type = query<CL_DEVICE_TYPE>(device, operation);
   if ((type & CL_DEVICE_TYPE_GPU) != 0) return DeviceType::gpu;
   return (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceType::cpu : DeviceType::other;
 }
 
 Device device_of(const cl::Platform& platform, const cl::Device& device, std::size_t index) {
   cl_bool unified = CL_FALSE;
-  detail::check(device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified), listing);
+  detail::check(device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified), operation);
   return {.index = index,
           .type = type_of(device),
-          .name = query<CL_DEVICE_NAME>(device, listing),
-          .platform = query<CL_PLATFORM_NAME>(platform, listing),
-          .driver_version = query<CL_DRIVER_VERSION>(device, listing),
-          .compute_units = query<CL_DEVICE_MAX_COMPUTE_UNITS>(device, listing),
-          .memory_bytes = query<CL_DEVICE_GLOBAL_MEM_SIZE>(device, listing),
-          .max_allocation_bytes = query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device, listing),
+          .name = query<CL_DEVICE_NAME>(device, operation),
+          .platform = query<CL_PLATFORM_NAME>(platform, operation),
+          .driver_version = query<CL_DRIVER_VERSION>(device, operation),
+          .compute_units = query<CL_DEVICE_MAX_COMPUTE_UNITS>(device, operation),
+          .memory_bytes = query<CL_DEVICE_GLOBAL_MEM_SIZE>(device, operation),
+          .max_allocation_bytes = query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device, operation),
           .shares_host_memory = unified == CL_TRUE,
-          .has_fp64 = query<CL_DEVICE_DOUBLE_FP_CONFIG>(device, listing) != 0,
+          .has_fp64 = query<CL_DEVICE_DOUBLE_FP_CONFIG>(device, operation) != 0,
           .native = device(),
-          .has_int64_atomics = detail::lists(query<CL_DEVICE_EXTENSIONS>(device, listing),
+          .has_int64_atomics = detail::lists(query<CL_DEVICE_EXTENSIONS>(device, operation),
                                              "cl_khr_int64_base_atomics")};
 }
 
 }  // namespace
 
 std::vector<Device> devices() {
-  detail::claim_drivers(listing);
+  detail::claim_drivers(operation);
   static std::mutex listing;  // the first listing starts PoCL, which is not thread-safe until then
   const std::scoped_lock lock{listing};
   std::vector<cl::Platform> platforms;
   const cl_int status = cl::Platform::get(&platforms);
   if (status == CL_PLATFORM_NOT_FOUND_KHR) return {};
-  detail::check(status, listing);
+  detail::check(status, operation);
 
   std::vector<Device> found;
   std::exception_ptr failure;
@@ -62,8 +62,8 @@ std::vector<Device> devices() {
     if (platform.getDevices(CL_DEVICE_TYPE_ALL, &listed) != CL_SUCCESS) continue;
     for (const cl::Device& device : listed) {
       try {
-        if (query<CL_DEVICE_AVAILABLE>(device, listing) == CL_TRUE &&
-            query<CL_DEVICE_COMPILER_AVAILABLE>(device, listing) == CL_TRUE) {
+        if (query<CL_DEVICE_AVAILABLE>(device, operation) == CL_TRUE &&
+            query<CL_DEVICE_COMPILER_AVAILABLE>(device, operation) == CL_TRUE) {
           found.push_back(device_of(platform, device, found.size()));
         }
       } catch (const Error&) {  // nor must one broken device
