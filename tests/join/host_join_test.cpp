@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "join/host/sieve.hpp"
 #include "join/probe/entries.hpp"
 #include "support/device_test.hpp"
 
@@ -309,7 +310,7 @@ TEST(HostJoinOptions, WrongOnesAreRefused) {
   EXPECT_THAT(refusal({static_cast<JoinKind>(9)}), mentions("9 is no kind of join"));
 }
 
-// A host join takes threads, which Oclgrind cannot run, so this calls its one kernel directly.
+// A host join takes threads, which Oclgrind cannot run, so these call its kernels directly.
 using HostJoinKernel = ShapeTest;
 CLRT_TEST_EACH_SHAPE(HostJoinKernel);
 
@@ -317,6 +318,19 @@ TEST_P(HostJoinKernel, RunsEveryKernel) {
   const auto rows = upload(queue, counting<RowId>(5001));
   detail::for_each_entry(queue, "add_to_rows", rows.size(), rows, 70U);
   EXPECT_EQ(download(queue, rows), counting<RowId>(5001, 70));
+}
+
+TEST_P(HostJoinKernel, EveryKernelOfASievePassesTheMatchesAndFewOthers) {
+  const std::vector<std::int64_t> probe = counting<std::int64_t>(9001);
+  std::vector<std::int64_t> build;
+  for (std::int64_t key = 0; key <= 9000; key += 18) build.push_back(key);
+
+  const detail::Sieve sieve{queue, upload(queue, build), false};
+  const detail::Sifted sifted = sieve.sift(queue, upload(queue, probe));
+  const std::vector<RowId> rows = download(queue, sifted.rows);
+  EXPECT_TRUE(std::ranges::is_sorted(rows));
+  EXPECT_TRUE(std::ranges::includes(rows, build, std::less<std::int64_t>{}));
+  EXPECT_LT(rows.size(), build.size() + probe.size() / 20);
 }
 
 }  // namespace

@@ -2,8 +2,10 @@
 
 #include "clrt/primitives/copy.hpp"
 #include "clrt/primitives/fill.hpp"
+#include "clrt/primitives/gather.hpp"
 #include "join/host/batches.hpp"
 #include "join/host/partitions.hpp"
+#include "join/host/sieve.hpp"
 #include "join/kinds.hpp"
 #include "join/probe/entries.hpp"
 
@@ -11,8 +13,10 @@ namespace clrt {
 namespace detail {
 namespace {
 
-/// Turns the probe rows of a batch that starts at row `first` into rows of the whole input.
-Matches count_from(Queue& queue, RowId first, Matches matches) {
+/// Turns the probe rows of a batch that starts at row `first` into rows of the whole input. If the
+/// batch was sifted, they are places in `sifted`.
+Matches count_from(Queue& queue, RowId first, const View<const RowId>& sifted, Matches matches) {
+  if (!sifted.empty()) matches.probe_rows = clrt::gather(queue, sifted, matches.probe_rows);
   if (first != 0) for_each_entry(queue, "add_to_rows", matches.size(), matches.probe_rows, first);
   return matches;
 }
@@ -20,8 +24,9 @@ Matches count_from(Queue& queue, RowId first, Matches matches) {
 /// The join of a build side that fits the device: the probe side streams past its table.
 class StreamedJoin {
  public:
-  StreamedJoin(Queue& queue, const LookupTable& table, HostOutput& output)
-      : queue_(queue), table_(table), output_(output) {}
+  StreamedJoin(Queue& queue, const LookupTable& table, std::optional<Sieve> sieve,
+               HostOutput& output)
+      : queue_(queue), table_(table), sieve_(std::move(sieve)), output_(output) {}
 
   void run(const HostRows& probe) {
     for_each_batch(
@@ -36,11 +41,13 @@ class StreamedJoin {
   struct Found {
     Matches matches;
     std::optional<MatchCursor> cursor;
+    View<const RowId> sifted;
     std::uint64_t count = 0;
   };
 
   Found look_up(Queue& queue, const HostRows& rows) {
-    const Keys keys = rows.to_device(queue);
+    const Keys batch = rows.to_device(queue);
+    const auto [sifted, keys] = sieve_ ? sieve_->sift(queue, batch) : Sifted{{}, batch};
     const ProbeOptions options{output_.kind(), output_.options().ordered,
                                state_ ? &*state_ : nullptr};
     if (output_.only_counts()) {
@@ -50,9 +57,9 @@ class StreamedJoin {
     const bool a_pair_a_row =
         !has_build_rows(output_.kind()) || table_.distinct_keys() == table_.size();
     if (a_pair_a_row && rows.size() <= sizes_.chunk()) {
-      return {.matches = count_from(queue, rows[0], table_.probe(queue, keys, options))};
+      return {.matches = count_from(queue, rows[0], sifted, table_.probe(queue, keys, options))};
     }
-    return {.cursor = table_.probe_in_chunks(queue, keys, options)};
+    return {.cursor = table_.probe_in_chunks(queue, keys, options), .sifted = sifted};
   }
 
   void deliver(const HostRows& rows, Found& found) {
@@ -60,7 +67,8 @@ class StreamedJoin {
     output_.deliver(found.matches);
     if (!found.cursor || found.cursor->done()) return output_.advance(rows.size());
     while (!found.cursor->done()) {
-      const Matches chunk = count_from(queue_, rows[0], found.cursor->next(queue_, sizes_.chunk()));
+      const Matches chunk =
+          count_from(queue_, rows[0], found.sifted, found.cursor->next(queue_, sizes_.chunk()));
       output_.deliver(chunk);
       output_.advance(rows.size(), static_cast<double>(chunk.size()) /
                                        static_cast<double>(found.cursor->size()));
@@ -80,6 +88,7 @@ class StreamedJoin {
 
   Queue& queue_;
   const LookupTable& table_;
+  const std::optional<Sieve> sieve_;
   HostOutput& output_;
   std::optional<MatchState> state_ = keeps_unmatched_build_rows(output_.kind())
                                          ? std::optional{MatchState{queue_, table_}}
@@ -95,7 +104,8 @@ void join_host_rows(Queue& queue, const HostRows& probe, const HostRows& build,
                                           keeps_unmatched_build_rows(output.kind()))) {
     output.expect(rows);
     output.advance(build.size());
-    return StreamedJoin{queue, *table, output}.run(probe);
+    auto sieve = Sieve::if_it_pays(queue, *table, probe, build, output.options());
+    return StreamedJoin{queue, *table, std::move(sieve), output}.run(probe);
   }
   // An empty table refuses keys of other types, which the partitions would keep from meeting.
   LookupTable{queue, build.slice(0, 0).to_device(queue)}.count(queue,
