@@ -1,10 +1,13 @@
 #include "clrt/arrow/arrow_join.hpp"
 
-#include "arrow/bits.hpp"
+#include <algorithm>
+#include <span>
+
 #include "arrow/export.hpp"
-#include "clrt/arrow/arrow_keys.hpp"
+#include "arrow/join_keys.hpp"
 #include "clrt/runtime/error.hpp"
 #include "join/kinds.hpp"
+#include "runtime/base/arithmetic.hpp"
 
 namespace clrt {
 namespace detail {
@@ -16,15 +19,26 @@ JoinKind mirrored_kind(JoinKind kind) {
   return kind == JoinKind::right ? JoinKind::left : kind;
 }
 
+/// A bit for each row that is not `no_row`. No branch could predict them.
+HostBytes present_rows(std::span<const RowId> rows) {
+  HostBytes bits{divide_up(rows.size(), 8)};
+  for (std::size_t first = 0; first < rows.size(); first += 8) {
+    unsigned byte = 0;
+    for (std::size_t i = std::min(first + 8, rows.size()); i-- != first;) {
+      byte = 2 * byte + static_cast<unsigned>(rows[i] != no_row);
+    }
+    bits.data<std::uint8_t>()[first / 8] = static_cast<std::uint8_t>(byte);
+  }
+  return bits;
+}
+
+/// A null keeps `no_row` as its value.
 ArrowExport exported_rows(const char* name, HostBytes rows, bool may_be_missing) {
   ArrowExport result{"I", name, rows.size() / sizeof(RowId)};
   rows.extend(0);  // an empty array gets a buffer too
-  Bitmap validity{result.size};
-  for (std::size_t i = 0; may_be_missing && i < result.size; ++i) {
-    if (rows.data<RowId>()[i] == no_row) validity.clear(i);
-  }
-  result.nulls = validity.cleared();
-  result.buffers.push_back(validity.release());
+  const RowId* ids = rows.data<RowId>();
+  if (may_be_missing) result.nulls = std::count(ids, ids + result.size, no_row);
+  result.buffers.push_back(result.nulls != 0 ? present_rows({ids, result.size}) : HostBytes{});
   result.buffers.push_back(std::move(rows));
   return result;
 }
@@ -60,12 +74,7 @@ HostJoinResult join(Queue& queue, const std::vector<ArrowColumn>& probe,
                     const HostJoinOptions& options) {
   using namespace detail;
   check_destination("join", schema, array);
-  const auto types = ArrowKeyTypes::of_join(probe, build, {options.nulls_equal});
-  const ArrowKeys probe_keys{probe, types};
-  const ArrowKeys build_keys{build, types};
-
-  HostKeys streamed = probe_keys.host();
-  HostKeys table = build_keys.host();
+  auto [streamed, table] = keys_of_join(probe, build, {options.nulls_equal});
   HostJoinOptions chosen = options;
   const bool exchanged =
       table.size() > streamed.size() && has_build_rows(options.kind) && !options.ordered;

@@ -1,6 +1,7 @@
 #include "clrt/arrow/arrow_keys.hpp"
 
 #include "arrow/column_state.hpp"
+#include "arrow/join_keys.hpp"
 #include "arrow/residues.hpp"
 #include "clrt/runtime/error.hpp"
 #include "join/host/rows.hpp"
@@ -13,6 +14,8 @@ namespace detail {
 struct ArrowKeyTypesState {
   /// Their names and types, without any rows.
   std::vector<ArrowChunks> columns;
+  /// Which of them are compared as words. One side of the join has only short strings there.
+  std::vector<bool> as_words;
   /// A value that does not fit becomes null. Where it could then equal a true null, both sides gain
   /// a column that tells the two apart.
   bool marks_misfits = false;
@@ -48,14 +51,16 @@ void check_comparable(const std::vector<ArrowColumn>& columns, const ArrowKeyTyp
 }
 
 /// `other` is the other side, if it is known.
-ArrowKeyTypes key_types(const std::vector<ArrowColumn>& columns,
-                        const std::vector<ArrowColumn>* other, const TableOptions& options) {
+std::shared_ptr<ArrowKeyTypesState> key_types(const std::vector<ArrowColumn>& columns,
+                                              const std::vector<ArrowColumn>* other,
+                                              const TableOptions& options) {
   if (columns.empty()) throw InvalidArgument("ArrowKeys", "a key needs at least one column");
   auto types = std::make_shared<ArrowKeyTypesState>();
   for (const ArrowColumn& column : columns) {
     check_key_type(chunks_of(column));
     types->columns.push_back({chunks_of(column).name, chunks_of(column).type});
   }
+  types->as_words.resize(columns.size());
   if (other != nullptr) check_comparable(*other, *types);
 
   for (std::size_t i = 0; i < columns.size() && options.nulls_equal; ++i) {
@@ -65,7 +70,7 @@ ArrowKeyTypes key_types(const std::vector<ArrowColumn>& columns,
         (other != nullptr && chunks_of((*other)[i]).type.format == column.type.format);
     if (!all_fit && column.may_have_nulls()) types->marks_misfits = true;
   }
-  return Internals::wrap<ArrowKeyTypes>(std::move(types));
+  return types;
 }
 
 std::size_t rows_in(const std::vector<ArrowColumn>& columns) {
@@ -80,20 +85,39 @@ void check_rows(const std::vector<ArrowColumn>& columns) {
   }
 }
 
+/// The longer side keeps its types.
+std::shared_ptr<ArrowKeyTypesState> join_types(const std::vector<ArrowColumn>& probe,
+                                               const std::vector<ArrowColumn>& build,
+                                               const TableOptions& options) {
+  return rows_in(probe) > rows_in(build) ? key_types(probe, &build, options)
+                                         : key_types(build, &probe, options);
+}
+
 }  // namespace
+
+std::pair<HostKeys, HostKeys> keys_of_join(const std::vector<ArrowColumn>& probe,
+                                           const std::vector<ArrowColumn>& build,
+                                           const TableOptions& options) {
+  auto state = join_types(probe, build, options);
+  const auto& shorter = rows_in(probe) < rows_in(build) ? probe : build;
+  for (std::size_t i = 0; i < shorter.size(); ++i) {
+    state->as_words[i] = has_only_short_strings(chunks_of(shorter[i]));
+  }
+  const auto types = Internals::wrap<ArrowKeyTypes>(std::move(state));
+  return {ArrowKeys{probe, types}.host(), ArrowKeys{build, types}.host()};
+}
+
 }  // namespace detail
 
 ArrowKeyTypes ArrowKeyTypes::of_table(const std::vector<ArrowColumn>& build,
                                       const TableOptions& options) {
-  return detail::key_types(build, nullptr, options);
+  return detail::Internals::wrap<ArrowKeyTypes>(detail::key_types(build, nullptr, options));
 }
 
 ArrowKeyTypes ArrowKeyTypes::of_join(const std::vector<ArrowColumn>& probe,
                                      const std::vector<ArrowColumn>& build,
                                      const TableOptions& options) {
-  return detail::rows_in(probe) > detail::rows_in(build)
-             ? detail::key_types(probe, &build, options)
-             : detail::key_types(build, &probe, options);
+  return detail::Internals::wrap<ArrowKeyTypes>(detail::join_types(probe, build, options));
 }
 
 ArrowKeys::ArrowKeys(const std::vector<ArrowColumn>& columns, const ArrowKeyTypes& types) {
@@ -107,8 +131,10 @@ ArrowKeys::ArrowKeys(const std::vector<ArrowColumn>& columns, const ArrowKeyType
   state->sources = columns;
   HostBytes misfits = wanted.marks_misfits ? HostBytes::zeros(rows) : HostBytes{};
   for (std::size_t i = 0; i < columns.size(); ++i) {
+    const ArrowChunks& column = chunks_of(columns[i]);
     state->columns.push_back(
-        flatten(chunks_of(columns[i]), wanted.columns[i].type, misfits.data<std::uint8_t>()));
+        wanted.as_words[i] ? strings_as_words(column)
+                           : flatten(column, wanted.columns[i].type, misfits.data<std::uint8_t>()));
   }
   if (wanted.marks_misfits) {
     state->columns.push_back({{ColumnType::uint8, rows, misfits.data()}, std::move(misfits)});

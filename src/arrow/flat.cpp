@@ -1,5 +1,6 @@
 #include "arrow/flat.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <string_view>
 
@@ -8,6 +9,8 @@
 
 namespace clrt::detail {
 namespace {
+
+constexpr std::size_t most_bytes_in_word = 7;
 
 /// Calls `visit(row, array, index)` for each row that is not null, with the place of its value,
 /// which may be in a dictionary. Clears the bits of the other rows.
@@ -19,6 +22,14 @@ void for_each_value(const ArrowChunks& column, Bitmap& validity, const Visit& vi
   };
   std::size_t row = 0;
   for (const ArrowChunk& chunk : column.list) {
+    if (!column.type.indices && column.type.family != ArrowFamily::null) {
+      const ArrowArray array = *chunk.array;  // a copy, which no write of `visit` can change
+      const void* bits = validity_of(array);
+      for (std::size_t i = chunk.first, end = i + chunk.size; i < end; ++i, ++row) {
+        bits == nullptr || bit_at(bits, i) ? visit(row, array, i) : validity.clear(row);
+      }
+      continue;
+    }
     for (std::size_t i = chunk.first; i < chunk.first + chunk.size; ++i, ++row) {
       const ArrowArray* array = chunk.array;
       std::size_t index = i;
@@ -44,8 +55,8 @@ std::int64_t offset_at(ArrowStorage storage, const ArrowArray& array, std::size_
                             : element_at<std::int64_t>(array.buffers[1], index);
 }
 
-std::string_view bytes_between(const ArrowChunks& column, const ArrowArray& array,
-                               std::int64_t start, std::int64_t end) {
+inline std::string_view bytes_between(const ArrowChunks& column, const ArrowArray& array,
+                                      std::int64_t start, std::int64_t end) {
   if (start < 0 || end < start) column.refuse("has offsets that fall");
   if (end == start) return {};
   if (array.buffers[2] == nullptr) column.refuse("has no data");
@@ -53,7 +64,8 @@ std::string_view bytes_between(const ArrowChunks& column, const ArrowArray& arra
           static_cast<std::size_t>(end - start)};
 }
 
-std::string_view bytes_at(const ArrowChunks& column, const ArrowArray& array, std::size_t index) {
+inline std::string_view bytes_at(const ArrowChunks& column, const ArrowArray& array,
+                                 std::size_t index) {
   const ArrowStorage storage = column.type.storage;
   if (storage.layout == ArrowLayout::offsets) {
     return bytes_between(column, array, offset_at(storage, array, index),
@@ -95,6 +107,20 @@ FlatColumn copy_strings(const ArrowChunks& column) {
   start_rows_through(column.size);
   return flat_column(ColumnType::large_string, column.size, std::move(bytes), std::move(offsets),
                      validity);
+}
+
+/// The bytes, and in the top byte their number. The loads overlap, so that there is no loop.
+std::uint64_t word_of(std::string_view text) {
+  const std::size_t size = text.size();
+  if (size > most_bytes_in_word) return ~std::uint64_t{0};
+  const auto byte = [&](std::size_t i) {
+    return std::uint64_t{element_at<std::uint8_t>(text.data(), i)} << 8 * i;
+  };
+  const auto four_bytes = [&](std::size_t i) {
+    return std::uint64_t{element_at<std::uint32_t>(text.data() + i, 0)} << 8 * i;
+  };
+  if (size >= 4) return size << 56U | four_bytes(0) | four_bytes(size - 4);
+  return size == 0 ? 0 : size << 56U | byte(0) | byte(size / 2) | byte(size - 1);
 }
 
 HostBytes concatenate_numbers(const ArrowChunks& column, Bitmap& validity) {
@@ -164,6 +190,28 @@ std::string_view viewed_bytes(const ArrowChunks& column, const ArrowArray& array
   }
   return {static_cast<const char*>(array.buffers[2 + buffer]) + start,
           static_cast<std::size_t>(size)};
+}
+
+bool has_only_short_strings(const ArrowChunks& column) {
+  if (!column.type.holds_bytes()) return false;
+  std::size_t longest = 0;
+  Bitmap validity{column.size};
+  for_each_value(column, validity,
+                 [&](std::size_t /*row*/, const ArrowArray& array, std::size_t i) {
+                   longest = std::max(longest, bytes_at(column, array, i).size());
+                 });
+  return longest <= most_bytes_in_word;
+}
+
+FlatColumn strings_as_words(const ArrowChunks& column) {
+  HostBytes words =
+      column.may_have_nulls() ? HostBytes::zeros(8 * column.size) : HostBytes{8 * column.size};
+  Bitmap validity{column.size};
+  auto* const word = words.data<std::uint64_t>();
+  for_each_value(column, validity, [&](std::size_t row, const ArrowArray& array, std::size_t i) {
+    word[row] = word_of(bytes_at(column, array, i));
+  });
+  return flat_column(ColumnType::uint64, column.size, std::move(words), {}, validity);
 }
 
 FlatColumn flatten(const ArrowChunks& column, const ArrowType& type, std::uint8_t* misfits) {

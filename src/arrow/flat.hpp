@@ -25,4 +25,9 @@ FlatColumn flatten(const ArrowChunks& column, const ArrowType& type,
 /// The bytes of one of an array's views. Throws InvalidArgument if they lie outside its buffers.
 std::string_view viewed_bytes(const ArrowChunks& column, const ArrowArray& array, const char* view);
 
+/// Whether it holds strings or binaries, of which none has more than seven bytes.
+bool has_only_short_strings(const ArrowChunks& column);
+/// Such a string becomes a 64-bit word of its own, and all longer ones become one other word.
+FlatColumn strings_as_words(const ArrowChunks& column);
+
 }  // namespace clrt::detail

@@ -2,6 +2,7 @@
 #ifndef CLRT_JOIN_KEYS_CODES_CL
 #define CLRT_JOIN_KEYS_CODES_CL
 
+#include "clrt/codegen/group.cl"
 #include "clrt/columns/column.cl"
 #include "clrt/join/table/hash.cl"
 
@@ -15,9 +16,18 @@ static ulong stir(ulong value) {
 static ulong word_at(String string, ulong first) {
   global const uchar* bytes = (global const uchar*)string.bytes + first;
   if (first + 8 <= string.size) return as_ulong(vload8(0, bytes));
+#if GROUP_SIZE == 1  // a CPU reads the tail in loads that overlap, and not in a loop
+  const uint rest = string.size - first;
+  if (rest >= 4) {
+    return as_uint(vload4(0, bytes)) | (ulong)as_uint(vload4(0, bytes + rest - 4))
+                                           << 8 * (rest - 4);
+  }
+  return bytes[0] | bytes[rest / 2] << 8 * (rest / 2) | bytes[rest - 1] << 8 * (rest - 1);
+#else
   ulong word = 0;
   for (uint i = 0; first + i < string.size; ++i) word |= (ulong)bytes[i] << 8 * i;
   return word;
+#endif
 }
 
 static ulong string_digest(String string, ulong seed) {

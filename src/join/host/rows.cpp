@@ -73,8 +73,12 @@ std::size_t HostRows::key_bytes() const {
       bytes += size_ * element_size(column.type());
       continue;
     }
-    for (std::size_t i = 0; i < size_; ++i) {
-      bytes += sizeof(std::int64_t) + string_at(column, (*this)[i]).size();
+    bytes += size_ * sizeof(std::int64_t);
+    if (list_ != nullptr) {
+      for (std::size_t i = 0; i < size_; ++i) bytes += string_at(column, (*this)[i]).size();
+    } else if (size_ != 0) {
+      const std::size_t start = string_offset(column, first_);
+      bytes += std::max(start, string_offset(column, first_ + size_)) - start;
     }
   }
   return bytes;

@@ -117,7 +117,7 @@ RawView KeyCodec::encode(Queue& queue, const Keys& keys) const {
     }
     Glue glue{graph};
     glue.include("join/keys/codes.cl");
-    glue.define("Key with_column(Inputs in, Key earlier, ulong row)", code);
+    glue.define("INLINE Key with_column(Inputs in, Key earlier, ulong row)", code);
     library_kernel(queue, {"join/keys/encode.cl", {key}, 0, &glue}, "encode_column")(
         queue, groups_for_rows(codes.size), codes.size, i, codes);
   }
@@ -156,7 +156,7 @@ void verify_entries(Queue& queue, const Keys& keys, const Keys& build, const Key
                             : one == two;
     Glue glue{graph};
     glue.include("join/keys/codes.cl");
-    glue.define("bool keys_agree(Inputs in, ulong row, ulong build_row)",
+    glue.define("INLINE bool keys_agree(Inputs in, ulong row, ulong build_row)",
                 choose(has_value_if_any_bits(other.validity(), build_row), valid & equal, !valid));
     library_kernel(queue, {"join/keys/verify.cl", {}, 0, &glue}, "verify_column")(
         queue, groups_for_rows(entries.size()), entries.size(), groups.offsets, groups.rows,
