@@ -4,7 +4,8 @@ execute_process(
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(clrt_python NB_SUPPRESS_WARNINGS native.cpp query.cpp)
+nanobind_add_module(clrt_python NB_SUPPRESS_WARNINGS native.cpp query.cpp take.cpp)
+set_source_files_properties(take.cpp PROPERTIES COMPILE_OPTIONS -O3)  # nanobind asks for -Os
 clrt_target_defaults(clrt_python)
 set_target_properties(clrt_python PROPERTIES OUTPUT_NAME _native)
 target_compile_definitions(clrt_python PRIVATE CLRT_PYTHON_VERSION="${PROJECT_VERSION}")

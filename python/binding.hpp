@@ -58,5 +58,6 @@ std::pair<nb::capsule, nb::capsule> exported(const Work& work) {
   return capsules;
 }
 
+void bind_takes(nb::module_& module);
 /// Fills the submodule `query`.
 void bind_queries(nb::module_ module);

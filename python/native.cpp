@@ -6,6 +6,8 @@
 #include <nanobind/stl/vector.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
 #include <clrt/clrt.hpp>
 #include <memory>
 #include <optional>
@@ -40,6 +42,38 @@ auto join(clrt::Queue& queue, const Columns& probe, const Columns& build, clrt::
         queue, probe, build, schema, array,
         {.kind = kind, .ordered = ordered, .nulls_equal = nulls_equal, .progress = check_signals});
   });
+}
+
+/// The number of pairs that `join` would give.
+std::uint64_t count(clrt::Queue& queue, const Columns& probe, const Columns& build,
+                    clrt::JoinKind kind, bool nulls_equal) {
+  const auto types = clrt::ArrowKeyTypes::of_join(probe, build, {nulls_equal});
+  return clrt::join(queue, clrt::ArrowKeys{probe, types}.host(),
+                    clrt::ArrowKeys{build, types}.host(), nullptr,
+                    {.kind = kind, .nulls_equal = nulls_equal, .progress = check_signals})
+      .size;
+}
+
+/// The first two rows of the first key that repeats. In an ordered self-join, each row before that
+/// key meets only itself, so the join ends after no more pairs than there are rows.
+auto first_repeat(clrt::Queue& queue, const Columns& columns, bool nulls_equal) {
+  const clrt::HostKeys keys =
+      clrt::ArrowKeys{columns, clrt::ArrowKeyTypes::of_join(columns, columns, {nulls_equal})}
+          .host();
+  std::optional<std::pair<clrt::RowId, clrt::RowId>> repeat;
+  std::atomic<bool> found = false;
+  const auto search = [&](const clrt::Matches& chunk) {
+    const clrt::Mapping<clrt::RowId> rows{queue, chunk.probe_rows};
+    const clrt::Mapping<clrt::RowId> others{queue, chunk.build_rows};
+    const auto [row, other] = std::mismatch(rows.begin(), rows.end(), others.begin());
+    if (row == rows.end()) return;
+    repeat = {*row, *other};
+    found = true;
+  };
+  clrt::join(
+      queue, keys, keys, search,
+      {.ordered = true, .nulls_equal = nulls_equal, .cancel = &found, .progress = check_signals});
+  return repeat;
 }
 
 /// The device may read the host's keys in place, so they are destroyed last.
@@ -165,6 +199,8 @@ void bind_joins(nb::module_& module) {
         return table.field(name);
       });
   module.def("join", join);
+  module.def("count", count, WithoutGil{});
+  module.def("first_repeat", first_repeat, WithoutGil{});
   module.def("require_comparable", [](const Columns& probe, const Columns& build) {
     clrt::ArrowKeyTypes::of_join(probe, build);
   });
@@ -194,5 +230,6 @@ NB_MODULE(_native, module) {  // NOLINT: the macro declares the names that Pytho
   module.attr("version") = CLRT_PYTHON_VERSION;
   bind_runtime(module);
   bind_joins(module);
+  bind_takes(module);
   bind_queries(module.def_submodule("query"));
 }

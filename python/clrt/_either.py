@@ -58,4 +58,5 @@ def stacked(name: str, left: pa.ChunkedArray, right: pa.ChunkedArray) -> pa.Chun
 
 def stacked_rows(left_rows: pa.Array, right_rows: pa.Array, left_size: int) -> pa.Array:
     """Each pair's row in the left key followed by the right one: the left row, if it has one."""
-    return pc.coalesce(left_rows.cast(pa.int64()), pc.add(right_rows.cast(pa.int64()), left_size))
+    rows = pc.coalesce(left_rows.cast(pa.int64()), pc.add(right_rows.cast(pa.int64()), left_size))
+    return rows.cast(pa.uint32()) if (pc.max(rows).as_py() or 0) < 2**32 - 1 else rows

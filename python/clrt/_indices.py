@@ -40,12 +40,10 @@ def join_kind(how: str) -> _native.JoinKind:
 
 
 def join_keys(
-    left: Key, right: Key, how: How, nulls_equal: bool, ordered: bool, context: Context | None
+    queue: _native.Queue, left: Key, right: Key, how: str, nulls_equal: bool, ordered: bool
 ) -> Rows:
-    kind, queue = join_kind(how), queue_of(context)
-    capsules = _native.join(queue, left.native(), right.native(), kind, nulls_equal, ordered)
-    warn_of_lost_meaning(left.fields, right.fields)
-    return _rows(capsules)
+    kind = join_kind(how)
+    return _rows(_native.join(queue, left.native(), right.native(), kind, nulls_equal, ordered))
 
 
 def join_indices(
@@ -59,12 +57,14 @@ def join_indices(
 ) -> Rows:
     """The left and the right row of each pair in the join.
 
-    Keys are a NumPy or Arrow array, a list of them, or a table. The missing side of an unmatched
-    row is null. Semi and anti joins leave the second array empty. `ordered` sorts the pairs by left
-    row and then by right row; otherwise their order may differ between runs.
+    Keys are a NumPy, Arrow or DLPack array, a list of them, or a table. The missing side of an
+    unmatched row is null. Semi and anti joins leave the second array empty. `ordered` sorts the
+    pairs by left row and then by right row; otherwise their order may differ between runs.
     """
     left, right = Key.of_arrays(left_keys), Key.of_arrays(right_keys)
-    return join_keys(left, right, how, nulls_equal, ordered, context)
+    rows = join_keys(queue_of(context), left, right, how, nulls_equal, ordered)
+    warn_of_lost_meaning(left.fields, right.fields)
+    return rows
 
 
 class LookupTable:
@@ -83,7 +83,7 @@ class LookupTable:
 
     def _probe_side(self, keys: Any) -> list[_native.Column]:
         key = Key.of_arrays(keys)
-        warn_of_lost_meaning(key.fields, self._fields)
+        warn_of_lost_meaning(key.fields, self._fields, depth=2)
         return key.native()
 
     def __len__(self) -> int:

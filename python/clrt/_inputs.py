@@ -10,12 +10,13 @@ from clrt._errors import InvalidArgument
 
 # What to do with things that stand for a table, by their library and their class.
 _REMEDIES = {
-    ("polars", "LazyFrame"): "call its collect() first",
+    ("polars", "LazyFrame"): "call its collect() first, or join lazily with clrt.polars.Engine",
     ("dask", "DataFrame"): "use clrt.dask.merge, or call its compute() first",
     ("pyarrow", "FileSystemDataset"): "call its to_table() first",
     ("builtins", "dict"): "make a table of it with pyarrow.table",
     ("builtins", "str"): "if it is a path, read it first, as with pyarrow.parquet.read_table",
 }
+_DLPACK_CPU = 1
 
 
 def _is(data: object, library: str, name: str) -> bool:
@@ -32,8 +33,29 @@ def _is_arrow(data: object) -> bool:
     return hasattr(data, "__arrow_c_stream__") or hasattr(data, "__arrow_c_array__")
 
 
+def _needs_dlpack(data: object) -> bool:
+    """Arrow's and NumPy's arrays have it too, but it has no nulls, strings or times."""
+    return hasattr(data, "__dlpack__") and not (_is_arrow(data) or _is(data, "numpy", "ndarray"))
+
+
 def is_array(data: object) -> bool:
-    return _is_arrow(data) or isinstance(data, list | tuple) or getattr(data, "ndim", 0) > 0
+    if _is_arrow(data) or _needs_dlpack(data):
+        return True
+    return isinstance(data, list | tuple) or getattr(data, "ndim", 0) > 0
+
+
+def _from_dlpack(data: Any) -> Any:
+    """Host memory is read in place. The producer is asked for a host copy of any other."""
+    import numpy as np
+
+    on_host = data.__dlpack_device__()[0] == _DLPACK_CPU
+    try:
+        return np.from_dlpack(data) if on_host else np.from_dlpack(data, device="cpu")
+    except (BufferError, RuntimeError, TypeError) as error:
+        remedy = "cast it to integers or floats" if on_host else "copy it to the host"
+        raise InvalidArgument(
+            f"this {type(data).__name__} cannot be read through DLPack ({error}); {remedy}"
+        ) from error
 
 
 def as_table(data: Any, side: str) -> pa.Table:
@@ -59,13 +81,15 @@ def as_column(data: Any) -> pa.ChunkedArray:
     if not is_array(data):
         kind = type(data).__name__
         remedy = "" if isinstance(data, str) else _remedy(data)
-        raise TypeError(f"keys must be Arrow or NumPy arrays, not {kind}{remedy}")
+        raise TypeError(f"keys must be Arrow, NumPy or DLPack arrays, not {kind}{remedy}")
     if _is(data, "pandas", "DataFrame"):
         data = pa.Table.from_pandas(data, preserve_index=False)  # or the index would be a key
     elif _is(data, "polars", "DataFrame"):
         data = _polars.table_of(data)
     elif _is(data, "polars", "Series"):
         return _polars.column_of(data)
+    elif _needs_dlpack(data):
+        data = _from_dlpack(data)
     if hasattr(data, "__arrow_c_stream__"):
         return pa.chunked_array(data)
     return pa.chunked_array([pa.array(data)])

@@ -29,6 +29,9 @@ class Key(NamedTuple):
             return Key(list(columns[0].type), columns[0].flatten())
         return Key([pa.field("", column.type) for column in columns], columns)
 
+    def size(self) -> int:
+        return len(self.columns[0])
+
     def native(self) -> list[_native.Column]:
         return list(map(_imported, self.fields, self.columns))
 
@@ -44,8 +47,13 @@ def _value_type(kind: pa.DataType) -> pa.DataType:
     return kind.value_type if pa.types.is_dictionary(kind) else kind
 
 
-def warn_of_lost_meaning(left: Iterable[pa.Field], right: Iterable[pa.Field]) -> None:
-    """Beside a plain type, an extension type is only what it stores. Arrow's own mean just that."""
+def warn_of_lost_meaning(
+    left: Iterable[pa.Field], right: Iterable[pa.Field], depth: int = 1
+) -> None:
+    """Beside a plain type, an extension type is only what it stores. Arrow's own mean just that.
+
+    `depth` is how many of the package's functions lie between the user's code and this one.
+    """
     for fields in zip(left, right, strict=False):  # the join reports a difference in length
         kinds = [_value_type(field.type) for field in fields]
         names = [getattr(kind, "extension_name", None) for kind in kinds]
@@ -58,5 +66,5 @@ def warn_of_lost_meaning(left: Iterable[pa.Field], right: Iterable[pa.Field]) ->
                 f"key {field.name!r} of type {extension.extension_name} is compared with "
                 f"{kinds[plain]} by the {extension.storage_type} that it stores; "
                 "cast one side to the other's type",
-                stacklevel=4,
+                stacklevel=depth + 2,
             )

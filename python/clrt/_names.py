@@ -38,31 +38,61 @@ def require_columns(side: str, columns: list[Any], names: list[Any]) -> None:
         try:
             found = counts[name]
         except TypeError:  # such as an expression, or a list in a list
-            raise KeyError(f"give each key column by name, not as {name!r}") from None
+            raise KeyError(f"give each column by name, not as {name!r}") from None
         if found == 0:
             raise KeyError(f"{side} has no column {name!r}, only {columns}")
         if found > 1:
             raise InvalidArgument(f"{side} has more than one column named {name!r}")
 
 
+def indicator_name(indicator: Any, names: list[str]) -> list[str]:
+    """The name that it adds to these, if any."""
+    if not isinstance(indicator, bool | str):
+        raise TypeError(f"indicator is {indicator!r}, but must be True, False or a name")
+    if indicator is False:
+        return []
+    name = "_merge" if indicator is True else indicator
+    if name in names:
+        raise InvalidArgument(f"the result already has a column {name!r}; give indicator a name")
+    return [name]
+
+
+def places_of(columns: Any, names: list[str], added: list[str]) -> list[int]:
+    """Where each of `columns` is among `names + added`. Those added are never left out."""
+    names = names + added
+    if columns is None:
+        return list(range(len(names)))
+    wanted = _listed(columns)
+    require_columns("the result", names, wanted)
+    wanted += [name for name in added if name not in wanted]
+    if not wanted:
+        raise InvalidArgument("columns is empty, but a table needs one")
+    places = {name: place for place, name in enumerate(names)}
+    return [places[name] for name in wanted]
+
+
 def _comparable(name: str) -> str:
     return name.strip().lower()
 
 
-def _suffixes() -> Iterator[str]:
+def _suffixes(suffix: str) -> Iterator[str]:
     for number in count(1):
-        yield "_right" * number if number <= _MOST_SUFFIXES else f"_right_{number}"
+        yield suffix * number if number <= _MOST_SUFFIXES else f"{suffix}_{number}"
 
 
-def without_clashes(left: list[str], right: list[str]) -> list[str]:
+def without_clashes(left: list[str], right: list[str], suffix: str) -> list[str]:
     """Renames only the right names that clash, and never to a name that either side has."""
+    if not isinstance(suffix, str):
+        raise TypeError(f"suffix is {suffix!r}, but must be one string, for the right names")
+    if not suffix.strip():
+        raise InvalidArgument(f"suffix is {suffix!r}, which would not tell two names apart")
     left_names = set(map(_comparable, left))
     taken = left_names | set(map(_comparable, right))
     untried: dict[str, Iterator[str]] = {}  # a repeated name goes on where the last one stopped
     names = []
     for name in right:
         if _comparable(name) in left_names:
-            suffixes = untried.setdefault(name.lstrip().lower(), _suffixes())
+            suffixes = untried.setdefault(name.lstrip().lower(), _suffixes(suffix))
             name += next(end for end in suffixes if _comparable(name + end) not in taken)
             taken.add(_comparable(name))
         names.append(name)

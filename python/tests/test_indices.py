@@ -64,6 +64,40 @@ def test_numpy_arrays_of_any_shape_in_memory():
         assert bag(*rows) == reference_pairs(left.tolist(), [2, 4, 4], "inner")
 
 
+class Tensor:
+    """Has only DLPack. If it is not `on_host`, it must be asked for a copy, as on a GPU."""
+
+    def __init__(self, array, on_host=True):
+        self.array, self.on_host = array, on_host
+
+    def __dlpack_device__(self):
+        return (1 if self.on_host else 2), 0
+
+    def __dlpack__(self, **request):
+        if not self.on_host and request.get("dl_device") != (1, 0):
+            raise BufferError("it is on a GPU")
+        return self.array.__dlpack__(**request)
+
+
+def test_dlpack_arrays_are_keys():
+    left, right = np.array([4, 0, 2, 0, 7])[::2], np.array([2, 4, 4], np.uint8)
+    expected = reference_pairs(left.tolist(), right.tolist(), "inner")
+    assert bag(*clrt.join_indices(Tensor(left), Tensor(pa.array(right)))) == expected
+    assert bag(*clrt.join_indices([Tensor(left, False), left], [right, Tensor(right)])) == expected
+    assert bag(*clrt.LookupTable(Tensor(right, False)).probe(Tensor(left))) == expected
+
+
+@pytest.mark.parametrize("kind", [pa.binary(), pa.large_binary(), pa.binary_view()], ids=str)
+def test_short_strings_equal_only_themselves(kind):
+    """They are joined as integers, which must keep their length and each of their bytes."""
+    short = [bytes(size) for size in range(8)] + [b"\xff" * 7, None]
+    short += [bytes(at) + b"\x80" + bytes(size - at - 1) for size in range(8) for at in range(size)]
+    longer = [*short, bytes(8), b"\xff" * 8, bytes(7) + b"\7", bytes(40)]
+    for left, right in ((longer, short), (short, longer), (longer, longer[-4:])):
+        rows = clrt.join_indices(pa.array(left, kind), pa.array(right), "full", nulls_equal=True)
+        assert bag(*rows) == reference_pairs(left, right, "full", True)
+
+
 def test_zeros_and_nans_are_equal():
     other_nan = np.array([0xFFF8000000000001], np.uint64).view(np.float64)[0]
     for kind in (np.float32, np.float64):
@@ -147,6 +181,7 @@ def test_no_input_is_kept():
         (lambda: clrt.join_indices([[1], [2, 3]], [[1], [2]]), ValueError, "1 and 2 rows"),
         (lambda: clrt.join_indices("key", [1]), TypeError, "not str"),
         (lambda: clrt.join_indices(np.ones((2, 2)), [1]), ValueError, "1-dimensional"),
+        (lambda: clrt.LookupTable(Tensor(np.array(["a"]))), ValueError, "DLPack.*cast it"),
         (lambda: clrt.join_indices([1], [1], context="cpu"), TypeError, r"Context\('cpu'\)"),
         (lambda: clrt.LookupTable(pa.array([[1]])), ValueError, "list cannot be a key"),
         (lambda: clrt.LookupTable([1]).probe_in_chunks([1], chunk_size=0), ValueError, "size is 0"),

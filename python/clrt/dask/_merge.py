@@ -66,7 +66,7 @@ def _known_key(meta: pd.DataFrame, names: list[Any]) -> Key:
 
 def _check_keys(left: Key, right: Key) -> None:
     _native.require_comparable(left.native(), right.native())
-    warn_of_lost_meaning(left.fields, right.fields)
+    warn_of_lost_meaning(left.fields, right.fields, depth=2)
 
 
 def _shuffled(frame: dd.DataFrame, names: list[Any], npartitions: int) -> dd.DataFrame:
