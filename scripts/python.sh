@@ -16,11 +16,32 @@ enter_venv() {
   cp python/requirements.txt "$venv/requirements.txt"
 }
 
-# Builds the wheel, and installs it there. Its library has the flags of scripts/test's.
+# The library in a wheel has the flags of scripts/test's.
+wheel_options=(--quiet --config-settings=build-dir=build-wheel
+  --config-settings=cmake.define.CLRT_WARNINGS_AS_ERRORS=ON)
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+# Builds the wheel in build/python/dist, and installs it there.
 install_package() {
   need_for_library
-  CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)} \
-    pip install --quiet --no-build-isolation --no-deps --force-reinstall \
-    --config-settings=build-dir=build-wheel \
-    --config-settings=cmake.define.CLRT_WARNINGS_AS_ERRORS=ON . >&2
+  rm -rf build/python/dist
+  pip wheel "${wheel_options[@]}" --no-build-isolation --no-deps --wheel-dir=build/python/dist . >&2
+  pip install --quiet --no-deps --force-reinstall build/python/dist/*.whl >&2
 }
+
+# check_installs PIP_ARGUMENT...: away from the checkout, in an environment that has only what the
+# package asks for, it installs and joins.
+check_installs() (
+  make_scratch
+  cd "${scratch:?}" || exit
+  python -m venv --without-pip bare
+  pip --python bare install --no-compile "$@" >&2
+  bare/bin/python -I - <<'PYTHON'
+import clrt, pyarrow
+
+left, right = pyarrow.table({"k": [1, 2]}), pyarrow.table({"k": [2], "v": ["two"]})
+joined = clrt.join(left, right, "k", how="left", ordered=True)
+assert joined.to_pydict() == {"k": [1, 2], "v": [None, "two"]}
+print(f"clrt {clrt.__version__} runs from {clrt.__path__[0]}.")
+PYTHON
+)

@@ -1,9 +1,10 @@
-"""clrt.dask.merge against Dask's own, on a cluster of two worker processes."""
+"""clrt.dask.merge against Dask's own, in this thread and on a cluster of two worker processes."""
 
 import os
 import signal
 from collections import Counter
 
+import dask
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
@@ -14,13 +15,19 @@ import clrt
 import clrt.dask
 
 HOWS = ["inner", "left", "right", "outer", "leftsemi"]
+IN_THIS_THREAD = {"scheduler": "sync", "dataframe.shuffle.method": "tasks"}
 
-pytestmark = pytest.mark.filterwarnings("ignore:Merging dataframes with merge column data type")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:Merging dataframes with merge column data type",
+    "ignore:You are merging on int and float",
+)
 
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
+    """Each process takes seconds to start, and samples its own stacks unless it is told not to."""
     with (
+        dask.config.set({"distributed.worker.profile.enabled": False}),
         LocalCluster(
             n_workers=2,
             threads_per_worker=2,
@@ -34,6 +41,16 @@ def client(tmp_path_factory):
         Client(cluster) as client,
     ):
         yield client
+
+
+@pytest.fixture
+def scheduler(request, thorough):
+    """For what does not depend on where the tasks run. A cluster takes several times as long."""
+    if thorough:
+        yield request.getfixturevalue("client")
+    else:
+        with dask.config.set(IN_THIS_THREAD):
+            yield
 
 
 def frame(seed, size, partitions):
@@ -59,7 +76,9 @@ def rows(result):
 
 def assert_as_dask(left, right, broadcast=None, **arguments):
     merged = clrt.dask.merge(left, right, broadcast=broadcast, **arguments)
-    result, expected = merged.compute(), dd.merge(left, right, **arguments).compute()
+    result = merged.compute()
+    with dask.config.set(IN_THIS_THREAD):
+        expected = dd.merge(left, right, **arguments).compute()
     assert list(merged.columns) == list(result.columns) == list(expected.columns)
     assert list(map(str, result.dtypes)) == list(map(str, expected.dtypes))
     assert rows(result) == rows(expected)
@@ -71,7 +90,7 @@ def assert_as_dask(left, right, broadcast=None, **arguments):
     [(how, (3, 1)) for how in HOWS] + [(how, (1, 3)) for how in HOWS] + [("inner", (3, 2))],
     ids=str,
 )
-def test_each_kind(client, how, partitions):
+def test_each_kind(scheduler, how, partitions):
     assert_as_dask(frame(1, 200, partitions[0]), frame(9, 90, partitions[1]), on="text", how=how)
 
 
@@ -89,18 +108,18 @@ def test_each_kind(client, how, partitions):
     ],
     ids=str,
 )
-def test_each_key(client, arguments):
+def test_each_key(scheduler, arguments):
     assert_as_dask(frame(1, 200, 3), frame(9, 90, 2), **arguments)
 
 
-def test_keys_in_two_time_zones(client):
+def test_keys_in_two_time_zones(scheduler):
     times = pd.date_range("2020", periods=12, tz="UTC")
     left = dd.from_dict({"t": times[:8], "a": range(8)}, npartitions=2)
     right = dd.from_dict({"t": times[4:].tz_convert("Asia/Tokyo"), "b": range(8)}, npartitions=2)
     assert_as_dask(left, right, on="t", how="outer")
 
 
-def test_keys_in_two_time_units(client):
+def test_keys_in_two_time_units(scheduler):
     left, right = frame(1, 200, 3), frame(9, 90, 2)
     merged = clrt.dask.merge(
         left.astype({"time": "M8[s]"}), right.astype({"time": "M8[ns]"}), on="time"
@@ -109,7 +128,7 @@ def test_keys_in_two_time_units(client):
 
 
 @pytest.mark.parametrize("name", ["_partitions", "_partitions_0", "hash", "0", 0])
-def test_any_name_serves(client, name):
+def test_any_name_serves(scheduler, name):
     data = pd.DataFrame({name: range(20), "k": range(20)}).rename_axis("_partitions")
     left, right = dd.from_pandas(data, npartitions=3), dd.from_pandas(data[5:], npartitions=2)
     for on in (name, "k"):
@@ -119,7 +138,7 @@ def test_any_name_serves(client, name):
         assert rows(result) == rows(expected)
 
 
-def test_empty_partitions_and_work_after_the_merge(client):
+def test_empty_partitions_and_work_after_the_merge(scheduler):
     left, right = frame(1, 200, 4), frame(9, 90, 3)
     left = left[left.id == 20]
     assert_as_dask(left, right, on="id", how="outer")
@@ -128,6 +147,16 @@ def test_empty_partitions_and_work_after_the_merge(client):
         for merge in (clrt.dask.merge, dd.merge)
     ]
     assert sums[0] == sums[1] != {}
+
+
+def test_a_cluster_shuffles_every_type_and_name(client):
+    left, right = (
+        side.rename(columns={"flag": "_partitions"}) for side in (frame(1, 200, 3), frame(9, 90, 2))
+    )
+    result = clrt.dask.merge(left, right, on=["id", "_partitions"], how="outer").compute()
+    assert rows(result) == rows(
+        left.compute().merge(right.compute(), "outer", ["id", "_partitions"])
+    )
 
 
 def test_each_worker_has_a_device_of_its_own(client):
@@ -179,7 +208,6 @@ def test_a_worker_is_killed_in_the_middle(client, tmp_path, right_partitions):
     client.run(die_in_the_second_partition)
     assert_as_dask(frame(4, 400, 8), frame(5, 90, right_partitions), on="nullable", how="left")
     assert marker.exists()
-    client.wait_for_workers(2, timeout=120)
 
 
 def test_errors_come_before_any_work():

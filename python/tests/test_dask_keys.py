@@ -15,7 +15,7 @@ import pytest
 
 import clrt
 import clrt.dask
-from clrt.dask._result import Merge
+from clrt.dask._result import Merge, _both, as_arrow
 from clrt.dask._tasks import HASH, join_partitions, with_hashes
 
 BIG = 1_800_000_000_000_000_101
@@ -91,17 +91,22 @@ FAMILIES = {
 }
 
 
-def pairs_of(family):
-    """Each pair of types once, with sides that repeat and lack some of the values."""
+def types_of(family):
+    """Each pair of types once, in either order."""
     rng = random.Random(family)
-    for pair in combinations_with_replacement(FAMILIES[family], 2):
-        if "decimal" in family and {*map(id, pair)} <= {*map(id, INTEGERS)}:
-            continue  # those are in the first family
-        left, right = (
-            pd.DataFrame({"k": key.take(rng.choices(range(len(key)), k=30)).array, row: range(30)})
-            for key, row in zip(rng.sample(pair, 2), "ab", strict=True)
-        )
-        yield left, right
+    return [
+        rng.sample(pair, 2)
+        for pair in combinations_with_replacement(FAMILIES[family], 2)
+        if "decimal" not in family or {*map(id, pair)} - {*map(id, INTEGERS)}  # as in the first
+    ]
+
+
+def sides_of(pair, rng):
+    """They repeat some of the values, and lack others."""
+    return [
+        pd.DataFrame({"k": key.take(rng.choices(range(len(key)), k=30)).array, row: range(30)})
+        for key, row in zip(pair, "ab", strict=True)
+    ]
 
 
 def plain(value):
@@ -131,9 +136,26 @@ def assert_as_local(result, left, right, how):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_the_tasks_give_the_local_join_of_every_pair(family):
+def test_every_pair_meets_in_one_partition_and_keeps_its_keys(family):
+    """These two steps of a merge are all that depends on both types."""
+    frames = {id(key): pd.DataFrame({"k": key}) for key in FAMILIES[family]}
+    hashes = {key: with_hashes(frame, ["k"])[HASH].to_numpy() for key, frame in frames.items()}
+    tables = {key: pa.table({"k": as_arrow(frame.k)}) for key, frame in frames.items()}
+    for left, right in types_of(family):
+        a, b = id(left), id(right)
+        rows = clrt.join_indices(tables[a], tables[b], nulls_equal=True)
+        names = f"{left.dtype} against {right.dtype}"
+        assert len(rows[0]) >= 2, names
+        assert np.array_equal(hashes[a][rows[0]], hashes[b][rows[1]]), names
+        assert keys_of(_both(frames[a].k, frames[b].k)) == keys_of(left) + keys_of(right), names
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_tasks_give_the_local_join(family, thorough):
     """Without Dask, which takes far longer to plan a merge than these do to run."""
-    for left, right in pairs_of(family):
+    rng = random.Random(family)
+    for pair in types_of(family)[:: 1 if thorough else 16]:
+        left, right = sides_of(pair, rng)
         merge = Merge("full", left[:0], right[:0], ["k"], ["k"], ("_x", "_y"))
         hashed = [with_hashes(side, ["k"]) for side in (left, right)]
         parts = [join_partitions(*(s[s[HASH] % 2 == n] for s in hashed), merge) for n in (0, 1)]
@@ -160,10 +182,11 @@ def merged(left, right, **arguments):
 
 @pytest.mark.usefixtures("in_this_thread")
 @pytest.mark.parametrize("family", FAMILIES)
-def test_dask_gives_the_local_join_of_some_pairs(family):
+def test_dask_gives_the_local_join_of_some_pairs(family, thorough):
     rng = random.Random(family)
-    for how in ("inner", "left", "right", "outer"):
-        left, right = rng.choice(list(pairs_of(family)))
+    hows = ["inner", "left", "right", "outer"]
+    for how in hows if thorough else [hows[[*FAMILIES].index(family) % 4]]:
+        left, right = sides_of(rng.choice(types_of(family)), rng)
         result = merged(left, right, on="k", how=how, broadcast=rng.random() < 0.3)
         assert_as_local(result, left, right, how)
 

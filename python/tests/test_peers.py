@@ -21,13 +21,14 @@ COMPOSITE = [
 ]
 
 
+DUCKDB = duckdb.connect(config={"threads": 1})
+
+
 def duckdb_join(left, right, conditions, how, columns="*"):
-    connection = duckdb.connect()
-    connection.register("l", left)
-    connection.register("r", right)
-    query = f"SELECT {columns} FROM l {how} JOIN r ON {' AND '.join(conditions)}"
-    with connection:
-        return pa.table(connection.sql(query))
+    DUCKDB.register("l", left).register("r", right)
+    return pa.table(
+        DUCKDB.sql(f"SELECT {columns} FROM l {how} JOIN r ON {' AND '.join(conditions)}")
+    )
 
 
 @pytest.mark.parametrize("types", [[kind] for kind in KEY_TYPES] + COMPOSITE, ids=str)
@@ -58,7 +59,7 @@ def test_each_library_is_an_input():
         lambda: pl.DataFrame(data, {"k": pl.Categorical, "v": pl.Int8}),
         lambda: pd.DataFrame(data),
         lambda: pd.DataFrame(data).astype({"k": "category"}),
-        lambda: duckdb.connect().from_arrow(pa.table(data)),
+        lambda: DUCKDB.cursor().from_arrow(pa.table(data)),
     ]
     for left in sources:
         for right in sources:

@@ -1,6 +1,6 @@
 """Compares clrt::query with DuckDB, on the plans that tests/query/random draws.
 
-To try more seeds, or another machine's device:
+pytest's --thorough tries 16 seeds. To try more, or another machine's device:
 
     build/bin/random_plans 100 50 > plans.jsonl
     python python/tests/test_random_plans.py plans.jsonl
@@ -15,7 +15,6 @@ from pathlib import Path
 
 import duckdb
 import pyarrow as pa
-import pytest
 
 PROGRAM = Path(__file__).parents[2] / "build/bin/random_plans"
 REALS = ("FLOAT", "DOUBLE")
@@ -79,14 +78,15 @@ def faults_in(lines):
             yield "\n  ".join([f"seed {plan['seed']}: {fault}", *plan.get("sql", [])])
 
 
-@pytest.mark.parametrize(("shape", "first"), [("cpu", 0), ("portable", 8)])
-def test_random_plans_agree_with_duckdb(shape, first):
-    count = 8
-    lines = subprocess.check_output(
-        [PROGRAM, str(first), str(count)], env={**os.environ, "CLRT_KERNELS": shape}
-    ).splitlines()
-    assert len(lines) == count
-    assert not "\n".join(faults_in(lines))
+def test_random_plans_agree_with_duckdb(thorough):
+    """Each plan takes seconds to compile."""
+    runs = [("cpu", 0, 8), ("portable", 8, 8)] if thorough else [("cpu", 0, 1)]
+    for shape, first, count in runs:
+        lines = subprocess.check_output(
+            [PROGRAM, str(first), str(count)], env={**os.environ, "CLRT_KERNELS": shape}
+        ).splitlines()
+        assert len(lines) == count
+        assert not "\n".join(faults_in(lines))
 
 
 if __name__ == "__main__":
