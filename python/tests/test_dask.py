@@ -227,6 +227,6 @@ def test_errors_come_before_any_work():
 
 
 def test_only_the_promised_names_are_public():
-    for module, modules in ((clrt, {"dask"}), (clrt.dask, set())):
+    for module, modules in ((clrt, {"dask", "polars"}), (clrt.dask, set())):
         public = {name for name in vars(module) if not name.startswith("_")}
         assert public - modules == set(module.__all__) - {"__version__"}
