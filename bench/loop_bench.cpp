@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 
 #include "harness.hpp"
 
@@ -21,7 +22,7 @@ kernel void plain(global uint* state) {
 )";
 
 const std::string source = plain_source + R"(
-#include <clrt/flow/step.cl>
+#include <clrt/flow/grid.cl>
 
 kernel void guarded(CLRT_STEP, global uint* state) {
   CLRT_STEP_GUARD;
@@ -37,6 +38,15 @@ kernel void logged(CLRT_STEP, global uint* state, global uint* record, ulong rec
 kernel void fused(CLRT_FUSED_STEPS, global uint* state) {
   CLRT_EACH_STEP {
     if (advance(state)) clrt_stop();
+  }
+}
+
+// The groups take turns, so the walk goes wrong if one reads a stale value. A record may be null.
+kernel void whole_grid(CLRT_GRID_STEPS, global uint* state, global uint* record, ulong record_offset) {
+  CLRT_EACH_GRID_STEP {
+    if (clrt_group != (uint)clrt_step % (uint)get_num_groups(0)) continue;
+    if (advance(state)) clrt_stop();
+    if (record && get_local_id(0) == 0) record[record_offset + clrt_slot] = state[0];
   }
 }
 )";
@@ -111,15 +121,20 @@ std::uint64_t run_until(Walk& walk) {
   return clrt::run_until(queue, 2 * walk.steps, body).steps;
 }
 
+/// Counts the records that are `right`.
+clrt::StepLog<std::uint32_t> checking_log(Walk& walk, std::uint64_t& right) {
+  return {walk.run.queue,
+          [&right, expected = walk.start](std::uint64_t, std::uint32_t value) mutable {
+            expected = next(expected);
+            right += value == expected ? 1 : 0;
+          }};
+}
+
 std::uint64_t step_log(Walk& walk) {
   const clrt::Kernel logged = walk.program.kernel("logged");
   clrt::Queue& queue = walk.run.queue;
-  std::uint32_t expected = walk.start;
   std::uint64_t right = 0;
-  clrt::StepLog<std::uint32_t> log{queue, [&](std::uint64_t, std::uint32_t value) {
-                                     expected = next(expected);
-                                     right += value == expected ? 1 : 0;
-                                   }};
+  clrt::StepLog<std::uint32_t> log = checking_log(walk, right);
   clrt::run_until(queue, 2 * walk.steps, [&](clrt::Step step) {
     logged(queue, one_group, step, walk.state, log.record(step));
   });
@@ -130,6 +145,24 @@ std::uint64_t fused(Walk& walk) {
   const clrt::Kernel kernel = walk.program.kernel("fused");
   const auto body = [&](clrt::Step steps) { kernel(walk.run.queue, one_group, steps, walk.state); };
   return clrt::run_fused(walk.run.queue, 2 * walk.steps, body).steps;
+}
+
+template <clrt::Launches Mode, std::size_t GroupsPerUnit = 1, bool Logged = false>
+std::uint64_t whole_grid(Walk& walk) {
+  const clrt::Kernel kernel = walk.program.kernel("whole_grid");
+  clrt::Queue& queue = walk.run.queue;
+  const clrt::Device& device = walk.run.context.device();
+  const std::size_t width = device.type == clrt::DeviceType::cpu ? work_items : 256;
+  const clrt::Range range =
+      clrt::Range{GroupsPerUnit * device.compute_units * width}.in_groups_of(width);
+  std::uint64_t right = 0;
+  std::optional<clrt::StepLog<std::uint32_t>> log;
+  if (Logged) log = checking_log(walk, right);
+  const auto body = [&](clrt::Step steps) {
+    kernel(queue, range, steps, walk.state, log ? log->record(steps) : clrt::View<std::uint32_t>{});
+  };
+  const std::uint64_t ran = clrt::run_grid(queue, 2 * walk.steps, body, {.launches = Mode}).steps;
+  return Logged ? right : ran;
 }
 
 /// Returns the number of steps that it ran.
@@ -173,6 +206,11 @@ void add_loop_benchmarks(const Add& add) {
   add("loop/run_until", unit, measure(steps, run_until, true));
   add("loop/step_log", unit, measure(steps, step_log, true));
   add("loop/fused", unit, measure(20 * steps, fused));
+  using enum clrt::Launches;
+  add("loop/grid_chained", unit, measure(steps, whole_grid<chained>));
+  add("loop/grid_resident", unit, measure(4 * steps, whole_grid<resident>));
+  add("loop/grid_resident_x4", unit, measure(4 * steps, whole_grid<resident, 4>));
+  add("loop/grid_resident_log", unit, measure(4 * steps, whole_grid<resident, 1, true>));
 }
 
 }  // namespace bench

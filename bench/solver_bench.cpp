@@ -1,5 +1,8 @@
-// A solver's round on a matrix that fits the cache, and SpMV alone on two that do not. Where CUDA
-// is present, each also runs cuSPARSE and cuBLAS on the same data, and reports their times beside.
+// A solver's round and a whole solve on matrices that fit the cache, and SpMV alone on two that do
+// not. Where CUDA is present, the round and SpMV also run cuSPARSE and cuBLAS on the same data, and
+// report their times beside.
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "cuda_baseline.hpp"
@@ -10,6 +13,9 @@ namespace bench {
 namespace {
 
 constexpr std::size_t band = 2000;
+constexpr std::size_t round_rows = 52'329;
+
+enum class Round { product_only, launched, resident };
 
 void report_cuda([[maybe_unused]] Run& run, [[maybe_unused]] const std::string& name,
                  [[maybe_unused]] const SolverData& data, [[maybe_unused]] CudaForm form,
@@ -23,7 +29,8 @@ void report_cuda([[maybe_unused]] Run& run, [[maybe_unused]] const std::string& 
 #endif
 }
 
-void measure_rounds(Run& run, const SolverData& data, std::size_t rounds, bool with_scalars) {
+void measure_rounds(Run& run, const SolverData& data, std::size_t rounds, Round form) {
+  const bool with_scalars = form != Round::product_only;
   clrt::Queue& queue = run.queue;
   const std::size_t rows = data.x.size();
   const auto a =
@@ -47,31 +54,64 @@ void measure_rounds(Run& run, const SolverData& data, std::size_t rounds, bool w
   run.report_median([&] {
     const double seconds = run.time([&] {
       const clrt::Counters before = run.context.counters();
-      for (std::size_t i = 0; i < rounds; ++i) round();
+      if (form == Round::resident) {
+        clrt::run_grid(queue, rounds, [&](clrt::Step) { round(); },
+                       {.launches = clrt::Launches::resident});
+      } else {
+        for (std::size_t i = 0; i < rounds; ++i) round();
+      }
       used = run.context.counters() - before;
     });
     return seconds / static_cast<double>(rounds);
   });
   data.check({clrt::download(queue, y), reciprocal.read(queue), sum.read(queue), norm.read(queue)},
              with_scalars);
+  if (form == Round::resident) return run.report("launches", static_cast<double>(used.launches));
   verify(used.uploads + used.downloads + used.host_waits + used.allocations + used.compiles == 0,
          "the loop involved the host");
 }
 
-void solver_round(Run& run) {
-  const SolverData data{run.seed(), std::vector(52'329, 26), band};
+void solver_round(Run& run, Round form) {
+  const SolverData data{run.seed(), std::vector(round_rows, 26), band};
   const std::size_t rounds =
       run.context.device().type == clrt::DeviceType::gpu ? run.scaled(10'000) : 20;
-  measure_rounds(run, data, rounds, true);
+  measure_rounds(run, data, rounds, form);
+  if (form == Round::resident) return;
   report_cuda(run, "cuda_host_us", data, CudaForm::host_scalars, rounds / 10 + 1);
   report_cuda(run, "cuda_device_us", data, CudaForm::device_scalars, rounds / 10 + 1);
   report_cuda(run, "cuda_graph_us", data, CudaForm::graph, rounds / 10 + 1);
 }
 
+/// The time of a whole solve, over its steps.
+void measure_solve(Run& run, clrt::Launches launches) {
+  clrt::Queue& queue = run.queue;
+  const SpringData data{run.seed(), run.scaled(round_rows), 26, band};
+  const std::size_t rows = data.b.size();
+  const auto a = clrt::CsrMatrix<double>::from_triplets(queue, rows, rows, data.rows, data.columns,
+                                                        data.values);
+  const auto b = clrt::upload(queue, data.b);
+  const clrt::Buffer<double> x{queue, rows};
+  const clrt::SolveOptions options{
+      .tolerance = 1e-8, .preconditioner = clrt::Preconditioner::jacobi, .launches = launches};
+  clrt::SolveResult result;
+  clrt::Counters used;
+  run.report_median([&] {
+    clrt::fill(queue, x, 0);
+    const clrt::Counters before = run.context.counters();
+    const double seconds = run.time([&] { result = conjugate_gradients(queue, a, b, x, options); });
+    used = run.context.counters() - before;
+    return seconds / static_cast<double>(result.steps);
+  });
+  verify(result.converged() && data.residual_of(clrt::download(queue, x)) < 2e-8,
+         "x does not solve the system");
+  run.report("steps", static_cast<double>(result.steps));
+  run.report("launches", static_cast<double>(used.launches));
+}
+
 void measure_multiply(Run& run, const std::vector<int>& lengths, std::size_t window) {
   constexpr std::size_t rounds = 20;
   const SolverData data{run.seed(), lengths, window};
-  measure_rounds(run, data, rounds, false);
+  measure_rounds(run, data, rounds, Round::product_only);
   run.report("entries", static_cast<double>(data.values.size()));
   report_cuda(run, "cusparse_us", data, CudaForm::multiply_only, rounds);
 }
@@ -80,7 +120,14 @@ void measure_multiply(Run& run, const std::vector<int>& lengths, std::size_t win
 
 void add_solver_benchmarks(const Add& add) {
   constexpr auto unit = benchmark::kMicrosecond;
-  add("solver/round", unit, solver_round);
+  add("solver/round", unit, [](Run& run) { solver_round(run, Round::launched); });
+  add("solver/round_resident", unit, [](Run& run) { solver_round(run, Round::resident); });
+  for (const auto& [name, launches] : {std::pair{"automatic", clrt::Launches::automatic},
+                                       std::pair{"chained", clrt::Launches::chained},
+                                       std::pair{"resident", clrt::Launches::resident}}) {
+    add(std::string{"solver/cg/"} + name, unit,
+        [launches = launches](Run& run) { measure_solve(run, launches); });
+  }
   add("spmv/even", unit,
       [](Run& run) { measure_multiply(run, std::vector(run.scaled(2 * mebi), 26), band); });
   add("spmv/power_law", unit, [](Run& run) {

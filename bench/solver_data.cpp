@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "harness.hpp"
@@ -52,6 +53,38 @@ void SolverData::check(const RoundResult& result, bool with_scalars) const {
   verify(!with_scalars || (close(result.reciprocal, 1 / xy) && close(result.sum, xy + wy) &&
                            close(result.norm, std::sqrt(yy))),
          "a scalar is wrong");
+}
+
+SpringData::SpringData(std::uint64_t seed, std::size_t size, int row_length, std::size_t band)
+    : b(size) {
+  std::mt19937_64 random{seed};
+  std::uniform_real_distribution uniform{0.0, 1.0};
+  const auto add = [&](std::size_t row, std::size_t column, double value) {
+    rows.push_back(row);
+    columns.push_back(column);
+    values.push_back(value);
+  };
+  for (std::size_t i = 0; i < size; ++i) {
+    b[i] = uniform(random) - 0.5;
+    add(i, i, 4e-6);
+    for (int spring = 0; spring < row_length / 2 && i != 0; ++spring) {
+      const std::size_t j = i - 1 - random() % std::min(i, band / 2);
+      const double stiffness = std::pow(10, -12 * uniform(random));
+      add(i, i, stiffness);
+      add(j, j, stiffness);
+      add(i, j, -stiffness);
+      add(j, i, -stiffness);
+    }
+  }
+}
+
+double SpringData::residual_of(const std::vector<double>& x) const {
+  std::vector<double> r = b;
+  for (std::size_t entry = 0; entry < values.size(); ++entry) {
+    r[rows[entry]] -= values[entry] * x[columns[entry]];
+  }
+  return std::sqrt(std::inner_product(r.begin(), r.end(), r.begin(), 0.0) /
+                   std::inner_product(b.begin(), b.end(), b.begin(), 0.0));
 }
 
 std::vector<int> power_law_lengths(std::uint64_t seed, std::size_t rows) {

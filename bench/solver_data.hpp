@@ -30,6 +30,22 @@ struct SolverData {
   std::vector<double> w;
 };
 
+/// A symmetric positive definite system, as triplets: random springs within a band, each node also
+/// held by a weak one. Stiffnesses span twelve decades, so that a large one takes hundreds of
+/// steps.
+struct SpringData {
+  /// A row has about `row_length` entries.
+  SpringData(std::uint64_t seed, std::size_t size, int row_length, std::size_t band);
+
+  /// |b - A x| / |b|, by the host's arithmetic.
+  double residual_of(const std::vector<double>& x) const;
+
+  std::vector<std::size_t> rows;
+  std::vector<std::size_t> columns;
+  std::vector<double> values;
+  std::vector<double> b;
+};
+
 /// Lengths with a Pareto tail of index 1.2: most rows have a few entries, and a few have very many.
 std::vector<int> power_law_lengths(std::uint64_t seed, std::size_t rows);
 

@@ -1,15 +1,15 @@
-// Searches for a number whose hash is small, a few hundred candidates a launch, in three ways.
+// Searches for a number whose hash is small, a few hundred candidates a launch, in four ways.
 #include <chrono>
 #include <clrt/clrt.hpp>
 #include <cstdint>
 #include <iostream>
 
 constexpr const char* source = R"(
-#include <clrt/flow/step.cl>
+#include <clrt/flow/grid.cl>
 
 // Each work-item tries one candidate a step. `best` ends up as the smallest of that step's finds.
-bool try_candidate(ulong step, global uint* best) {
-  const uint candidate = step * get_global_size(0) + get_global_id(0);
+bool try_candidate(ulong step, size_t item, global uint* best) {
+  const uint candidate = step * get_global_size(0) + item;
   uint hash = (candidate + 1) * 0x9e3779b9u;
   hash = (hash ^ hash >> 15) * 0x2c1b3c6du;
   if (hash >= 1000) return false;
@@ -17,16 +17,22 @@ bool try_candidate(ulong step, global uint* best) {
   return true;
 }
 
-kernel void search_once(ulong step, global uint* best) { try_candidate(step, best); }
+kernel void search_once(ulong step, global uint* best) { try_candidate(step, get_global_id(0), best); }
 
 kernel void search(CLRT_STEP, global uint* best) {
   CLRT_STEP_GUARD;
-  if (try_candidate(clrt_step, best)) clrt_stop();
+  if (try_candidate(clrt_step, get_global_id(0), best)) clrt_stop();
 }
 
 kernel void search_fused(CLRT_FUSED_STEPS, global uint* best) {
   CLRT_EACH_STEP {
-    if (try_candidate(clrt_step, best)) clrt_stop();
+    if (try_candidate(clrt_step, get_global_id(0), best)) clrt_stop();
+  }
+}
+
+kernel void search_grid(CLRT_GRID_STEPS, global uint* best) {
+  CLRT_EACH_GRID_STEP {
+    if (try_candidate(clrt_step, clrt_item, best)) clrt_stop();
   }
 })";
 
@@ -73,7 +79,14 @@ int main() try {
     const auto body = [&](clrt::Step steps) { search(queue, candidates, steps, best); };
     return clrt::run_fused(queue, max_steps, body).steps;
   });
-  return batched == naive && fused == naive ? 0 : 1;
+
+  // Fused steps are one work-group; these may be any number.
+  const auto grid = measure("run_grid", [&, search = program.kernel("search_grid")] {
+    const clrt::Range range = clrt::Range{candidates}.in_groups_of(64);
+    const auto body = [&](clrt::Step steps) { search(queue, range, steps, best); };
+    return clrt::run_grid(queue, max_steps, body).steps;
+  });
+  return batched == naive && fused == naive && grid == naive ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

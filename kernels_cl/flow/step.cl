@@ -6,12 +6,17 @@
 //   }                                           }
 //                                             }
 //
-// In both, `clrt_step` is the number of the step, from 0. Those six names are yours to use. Every
-// other name here is the library's, and may change.
+// In both, `clrt_step` is the number of the step, from 0. Those six names are yours to use, and
+// so is `clrt_changed`. Every other name here is the library's, and may change.
 //
-// The loop's flag is 0 until a step stops the loop, and then that step's tag. A guard lets a launch
-// pass if the flag is 0 or its own tag. So every work-item of a launch decides alike, even while
-// the flag is being raised: the stopping step runs to its end, and barriers stay safe.
+// The loop's flag is three words. The first is 0 until a step stops the loop, and then that step's
+// tag. A guard lets a launch pass if it is 0 or its own tag. So every work-item of a launch decides
+// alike, even while the flag is being raised: the stopping step runs to its end, and barriers stay
+// safe.
+//
+// The other two are permits, for even steps and for odd ones, and the guard tests its own likewise.
+// They are 0 unless the loop stops when nothing changes. Then a step runs only if the one before
+// has written its tag there.
 #ifndef CLRT_FLOW_STEP_CL
 #define CLRT_FLOW_STEP_CL
 
@@ -24,8 +29,9 @@
 #endif
 
 // A kernel that takes CLRT_STEP begins with this, or the program is refused.
-#define CLRT_STEP_GUARD             \
-  local uint* const clrt_stops = 0; \
+#define CLRT_STEP_GUARD               \
+  local uint* const clrt_signals = 0; \
+  enum { clrt_has_signals = 0 };      \
   if (clrt_is_past_the_stop((global uint*)clrt_flag, clrt_step)) return
 
 #define CLRT_FUSED_STEPS global uint *clrt_flag, ulong2 clrt_steps  // the first, and their number
@@ -33,41 +39,64 @@
 // Stands once, at the kernel's top level. Its body may `continue`, but not `break` or `return`.
 // Code outside it runs in every launch, even past the stop, so it should only prepare.
 // Each step sees all that the step before wrote.
-#define CLRT_EACH_STEP                                                        \
-  local uint clrt_stops[2];                                                   \
-  for (ulong clrt_step = clrt_begin_steps(clrt_flag, clrt_steps, clrt_stops); \
-       clrt_next_step(clrt_step, clrt_steps, clrt_stops); ++clrt_step)
+#define CLRT_EACH_STEP                                                          \
+  local uint clrt_signals[CLRT_SIGNALS];                                        \
+  enum { clrt_has_signals = 1 };                                                \
+  for (ulong clrt_step = clrt_begin_steps(clrt_flag, clrt_steps, clrt_signals); \
+       clrt_next_step(clrt_step, clrt_steps, clrt_signals); ++clrt_step)
 
 // Makes this step the last. Any number of work-items may call it.
-#define clrt_stop() clrt_raise((global uint*)clrt_flag, clrt_step, clrt_stops)
+#define clrt_stop() clrt_raise((global uint*)clrt_flag, clrt_step, clrt_has_signals, clrt_signals)
+
+// With LoopOptions::stop_when_unchanged, the first step in which nobody calls this is the last.
+#define clrt_changed() \
+  clrt_permit((global uint*)clrt_flag, clrt_step + 1, clrt_has_signals, clrt_signals)
+
+// Steps within one launch also pass signals through local memory: two stops, then two permits. Odd
+// and even steps have their own, so that a fast work-item's signal cannot reach a slow one that is
+// still entering the same step.
+#define CLRT_SIGNALS 4
 
 // Never 0, and different for any two steps that are in flight together.
 uint clrt_tag(ulong step) { return (uint)step | 0x80000000u; }
 
+bool clrt_allows(uint word, ulong step) { return (word == 0) | (word == clrt_tag(step)); }
+
 // The flag is null where the library runs one of its own kernels outside a loop.
 bool clrt_is_past_the_stop(global const uint* flag, ulong step) {
-  const uint stop = flag ? *flag : 0;
-  return stop != 0 && stop != clrt_tag(step);
+  return flag && !(clrt_allows(flag[0], step) & clrt_allows(flag[1 + step % 2], step));
 }
 
-// Fused steps also pass the stop through local memory. Odd and even steps have a word each, so that
-// a fast work-item's stop cannot reach a slow one that is still entering the same step.
-void clrt_raise(global uint* flag, ulong step, local uint* stops) {
+void clrt_raise(global uint* flag, ulong step, bool has_signals, local uint* signals) {
   if (flag) atomic_xchg(flag, clrt_tag(step));
-  if (stops) atomic_xchg(&stops[step % 2], 1);
+  if (has_signals) atomic_xchg(&signals[step % 2], 1);
 }
 
-ulong clrt_begin_steps(global const uint* flag, ulong2 steps, local uint* stops) {
+// All write the same value, so plain stores will do, and those of a warp become one.
+void clrt_permit(global uint* flag, ulong next, bool has_signals, local uint* signals) {
+  const uint odd = next % 2;
+  if ((has_signals ? signals[3 - odd] : flag[2 - odd]) == 0) return;
+  flag[1 + odd] = clrt_tag(next);
+  if (has_signals) signals[2 + odd] = clrt_tag(next);
+}
+
+void clrt_clear_signals(local uint* signals, global const uint* flag, ulong first) {
+  signals[0] = signals[1] = 0;
+  signals[2] = signals[3] = flag[1 + first % 2];
+}
+
+ulong clrt_begin_steps(global const uint* flag, ulong2 steps, local uint* signals) {
   if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) {
-    stops[steps.x % 2] = 0;
-    stops[(steps.x + 1) % 2] = *flag;
+    clrt_clear_signals(signals, flag, steps.x);
+    signals[(steps.x + 1) % 2] = *flag;
   }
   return steps.x;
 }
 
-bool clrt_next_step(ulong step, ulong2 steps, local const uint* stops) {
+bool clrt_next_step(ulong step, ulong2 steps, local const uint* signals) {
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // the step before has ended
-  return (stops[(step + 1) % 2] == 0) & (step - steps.x < steps.y);
+  return (signals[(step + 1) % 2] == 0) & clrt_allows(signals[2 + step % 2], step) &
+         (step - steps.x < steps.y);
 }
 
 #endif

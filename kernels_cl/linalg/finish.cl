@@ -1,11 +1,5 @@
 // The end of an operation: one group adds up the partial sums, and one work-item runs the caller's
-// statements on the totals. Every kernel of this layer has the glue:
-//
-//   void compute(Inputs, ulong i, Real product, Real results[], Real sums[])
-//       makes the RESULTS of element i, and adds it to the sums
-//   void store(Inputs, ulong i, const Real results[])
-//   bool run_statements(Inputs, const Real sums[])
-//       sets the scalars, and returns whether to stop the loop
+// statements on the totals.
 //
 // A launch costs as much as the work of a small solver's step. So on NVIDIA, where a fence can
 // publish one group's writes to another, the last group of the pass to arrive does this itself. No
@@ -13,7 +7,7 @@
 #ifndef CLRT_LINALG_FINISH_CL
 #define CLRT_LINALG_FINISH_CL
 
-#include "clrt/linalg/sums.cl"
+#include "clrt/linalg/operands.cl"
 
 // What every kernel of an operation takes first, and how it hands that on.
 #define FUSION CLRT_STEP, global Real *partials, global uint *arrivals
@@ -21,21 +15,18 @@
 
 void total_and_run(FUSION, uint groups, local SumTable* table, Inputs in) {
   CLRT_STEP_GUARD;
-  volatile global const Real* published = partials;  // not from this group's cache
-  Real sums[SLOTS] = {0};
-  for (uint group = item(); group < groups; group += GROUP_SIZE) {
-    UNROLL
-    for (int k = 0; k < SUMS; ++k) sums[k] += published[k * groups + group];
-  }
-  total_sums(sums, table);
+  total_partials(partials, SUMS, groups, table);
   // The totals are written, and the other work-items have read the scalars that will change.
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
   if (item() == 0) {
-    UNROLL
-    for (int k = 0; k < SUMS; ++k) sums[k] = table->rows[k][0];
-    if (run_statements(in, sums)) clrt_stop();
+    Real sums[SLOTS];
+    read_totals(table, SUMS, sums);
+    if (run_statements(in, ONLY_PASS, sums)) clrt_stop();
   }
+#if !CLRT_PTX
+  group_barrier();  // as in `end_pass`: else PoCL 3.1 may have every work-item run the statements
+#endif
 }
 
 GROUP_KERNEL void finish(FUSION, uint groups INPUTS) {
@@ -65,16 +56,14 @@ bool arrives_last(global uint* arrivals, local SumTable* table) {
 // The last call of a pass. `arrivals` is null if the host launches `finish`, or has no statements.
 void end_pass(FUSION, const Real sums[SLOTS], local SumTable* table, Inputs in) {
   const uint groups = (uint)get_num_groups(0);
-  if (SUMS != 0) total_sums(sums, table);
-  for (int k = item(); k < SUMS; k += GROUP_SIZE) {
-    partials[k * groups + get_group_id(0)] = table->rows[k][0];
-  }
+  if (SUMS != 0) total_sums(sums, SUMS, table);
+  write_partials(table, SUMS, partials, get_group_id(0), groups);
 #if CLRT_PTX
   if (arrivals && arrives_last(arrivals, table)) {
     total_and_run(FUSION_ARGUMENTS, groups, table, in);
   }
 #else
-  // If the two ways through that loop each end the kernel, PoCL 3.1 can send every work-item the
+  // If the two ways through its loop each end the kernel, PoCL 3.1 can send every work-item the
   // way of the first, and so write past `partials`. Here they meet again.
   group_barrier();
 #endif

@@ -37,9 +37,6 @@ Real norm_of(const Real* all_sums, uint first) {
                sqrt(sums[2]) * (1 / LARGE_SCALE));
 }
 
-// b y, even if y is not finite where b is 0.
-Real scaled(Real b, Real y) { return b == 0 ? 0 : b * y; }
-
 // An array cannot be empty.
 #define SLOTS (SUMS > 0 ? SUMS : 1)
 
@@ -49,22 +46,47 @@ typedef struct {
   uint is_last;  // see finish.cl
 } SumTable;
 
+// From here on, `count` is how many of the SUMS a pass makes. It is a constant once inlined.
+#define EACH_SUM(k, count)       \
+  UNROLL                         \
+  for (int k = 0; k < SUMS; ++k) \
+    if (k < count)
+
 // Leaves the group's total of sum k in rows[k][0]: first down to a warp's width, then to one.
-void total_sums(const Real sums[SLOTS], local SumTable* table) {
-  UNROLL
-  for (int k = 0; k < SUMS; ++k) table->rows[k][item()] = sums[k];
+INLINE void total_sums(const Real sums[SLOTS], int count, local SumTable* table) {
+  EACH_SUM(k, count) table->rows[k][item()] = sums[k];
   group_barrier();
-  for (int k = warp(); k < SUMS; k += WARPS) {
+  for (int k = warp(); k < count; k += WARPS) {
     Real sum = 0;
     for (uint i = lane(); i < GROUP_SIZE; i += WARP_SIZE) sum += table->rows[k][i];
     table->rows[k][lane()] = sum;
   }
   group_barrier();
-  for (int k = item(); k < SUMS; k += GROUP_SIZE) {
+  for (int k = item(); k < count; k += GROUP_SIZE) {
     Real sum = 0;
     for (uint i = 0; i < WARP_SIZE; ++i) sum += table->rows[k][i];
     table->rows[k][0] = sum;
   }
+}
+
+// Each total is written by the work-item that made it, so this needs no barrier before it.
+INLINE void write_partials(local const SumTable* table, int count, global Real* partials,
+                           size_t group, uint groups) {
+  for (int k = item(); k < count; k += GROUP_SIZE) partials[k * groups + group] = table->rows[k][0];
+}
+
+// They are volatile so as not to come from this group's cache.
+INLINE void total_partials(volatile global const Real* partials, int count, uint groups,
+                           local SumTable* table) {
+  Real sums[SLOTS] = {0};
+  for (uint group = item(); group < groups; group += GROUP_SIZE) {
+    EACH_SUM(k, count) sums[k] += partials[k * groups + group];
+  }
+  total_sums(sums, count, table);
+}
+
+INLINE void read_totals(local const SumTable* table, int count, Real sums[SLOTS]) {
+  EACH_SUM(k, count) sums[k] = table->rows[k][0];
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "flow/loop.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "clrt/primitives/fill.hpp"
@@ -30,28 +31,37 @@ std::uint64_t adapt(std::uint64_t size, std::uint64_t steps,
   return static_cast<std::uint64_t>(std::clamp(fitting, 1.0, 2.0 * static_cast<double>(size)));
 }
 
-/// A flag that is down. A block's address is asked for once, and stays with it in the pool.
-RawView new_flag(Queue& queue, bool with_address) {
-  const Buffer<std::uint64_t> word{queue, 1};
-  std::uint64_t& address = raw_of(word).allocation->block().device_address;
+using Flag = std::array<std::uint32_t, 3>;
+constexpr std::size_t line_words = 32;
+constexpr std::uint32_t tag_bit = 1U << 31U;
+
+/// Two cache lines, with a flag that is down. A block's address is asked for once, and stays with
+/// it in the pool.
+RawView new_flag(Queue& queue, bool with_address, bool with_permits) {
+  const Buffer<std::uint32_t> words{queue, 2 * line_words};
+  std::uint64_t& address = raw_of(words).allocation->block().device_address;
   if (with_address && address == 0) {
-    library_kernel(queue, {"flow/locate.cl", {}, 1}, "locate")(queue, 1, word);
-    address = clrt::download(queue, word).front();
+    const View<std::uint64_t> first{as_units(raw_of(words), sizeof address).slice(0, 1)};
+    library_kernel(queue, {"flow/locate.cl", {}, 1}, "locate")(queue, 1, first);
+    address = clrt::download(queue, first).front();
   }
-  clrt::fill(queue, word, 0);
-  return as_units(raw_of(word), sizeof(std::uint32_t)).slice(0, 1);
+  clrt::fill(queue, words, 0);
+  if (with_permits) clrt::fill(queue, words.slice(1, 2), tag_bit);  // that of step 0
+  return raw_of(words);
 }
 
 }  // namespace
 
 Loop::Loop(Queue& queue, std::uint64_t max_steps, const std::function<void(Step)>& body,
-           const LoopOptions& options, bool fused)
+           const LoopOptions& options, StepKind kind)
     : queue_(queue),
       max_steps_(max_steps),
       body_(body),
       options_(options),
-      fused_(fused),
-      flag_readback_(queue.context(), sizeof(std::uint32_t)) {}
+      kind_(kind),
+      team_(kind == StepKind::grid ? team_limits(queue.context()) : TeamLimits{}),
+      resident_(kind == StepKind::grid && stays_resident(queue.context(), options.launches)),
+      flag_readback_(queue.context(), sizeof(Flag)) {}
 
 Loop::~Loop() {
   for (const auto& recorder : recorders_) recorder->reset();
@@ -61,7 +71,11 @@ LoopResult Loop::run() {
   require_host_access(queue_, "run a loop");
   // A kernel may have been built before the context's profile fell.
   const bool by_address = state_of(queue_.context()).profiles.top().fixed_addresses;
-  flag_ = with_fallback(queue_, [&] { return new_flag(queue_, !fused_ && by_address); });
+  const bool permits = options_.stop_when_unchanged;
+  const RawView words = with_fallback(
+      queue_, [&] { return new_flag(queue_, kind_ != StepKind::fused && by_address, permits); });
+  flag_ = words.slice(0, permits ? std::tuple_size_v<Flag> : 1);  // all that the host reads
+  roll_ = words.slice(line_words);
   std::uint64_t size = 1;
   for (Clock::time_point last = start_; !stopped_ && !ended_by_host_ && !failure_; ++batch_) {
     const std::uint64_t previous_end = enqueued_;
@@ -71,8 +85,7 @@ LoopResult Loop::run() {
     if (batch_ != 0) check_batch(batch_ - 1, previous_end);
 
     const Clock::time_point now = Clock::now();
-    size = std::min(adapt(size, previous_steps, now - std::exchange(last, now)),
-                    fused_ ? largest_fused_batch : largest_batch);
+    size = std::min(adapt(size, previous_steps, now - std::exchange(last, now)), batch_limit());
   }
   if (!stopped_) check_batch(batch_ - 1, enqueued_);
 
@@ -88,12 +101,12 @@ void Loop::enqueue_steps(std::uint64_t count) {
       ended_by_host_ = reason;
       return;
     }
-    const std::uint64_t steps = fused_ ? std::min(count, max_steps_ - enqueued_) : 1;
-    const Step step{{&flag_, enqueued_, fused_ ? steps : 0}, *this};
+    const std::uint64_t steps = steps_of_next_call(count - done);
     try {
-      const StepScope scope{queue_, raw_of(step)};
-      body_(step);
-      if (fused_) require_fused_launch();
+      if (!call_body(steps)) {
+        resident_ = false;
+        return;
+      }
     } catch (...) {
       failure_ = std::current_exception();
       return;
@@ -103,10 +116,44 @@ void Loop::enqueue_steps(std::uint64_t count) {
   }
 }
 
+std::uint64_t Loop::batch_limit() const noexcept {
+  if (kind_ == StepKind::fused) return largest_fused_batch;
+  return resident_ ? largest_resident_batch : largest_batch;
+}
+
+std::uint64_t Loop::steps_of_next_call(std::uint64_t most) const {
+  if (kind_ != StepKind::fused && !resident_) return 1;
+  most = std::min(most, max_steps_ - enqueued_);
+  for (const auto& recorder : recorders_) {
+    most = std::min(most, recorder->longest_launch(batch_, enqueued_));
+  }
+  return most;
+}
+
+/// Returns false if it has enqueued nothing, since these steps cannot share a launch after all.
+bool Loop::call_body(std::uint64_t steps) {
+  if (resident_) clrt::fill(queue_, View<std::uint32_t>{roll_}, 0);
+  const Step step{{&flag_, enqueued_, steps, kind_, team_.most_members, team_.patience}, *this};
+  const StepScope scope{queue_, raw_of(step)};
+  if (kind_ == StepKind::grid) {
+    GridBody grid{queue_, resident_};
+    body_(step);
+    return grid.finish(raw_of(step));
+  }
+  body_(step);
+  if (kind_ == StepKind::fused && !has_launched_steps()) {
+    throw InvalidArgument(
+        "run fused steps",
+        "the body launched no kernel that takes CLRT_FUSED_STEPS, or its range was empty");
+  }
+  return true;
+}
+
 /// Where the device keeps up with the host, the last batch's flag has arrived early in this one.
 bool Loop::must_end_batch(std::uint64_t steps_in_batch) const {
   if (steps_in_batch == steps_before_poll && batch_ != 0 &&
-      flag_readback_.event(batch_ - 1).done() && steps_at_stop(batch_ - 1)) {
+      flag_readback_.event(batch_ - 1).done() &&
+      steps_at_stop(batch_ - 1, enqueued_ - steps_in_batch)) {
     return true;
   }
   return std::ranges::any_of(recorders_,
@@ -124,7 +171,7 @@ void Loop::start_reads() try {
 
 void Loop::check_batch(std::size_t batch, std::uint64_t batch_end) {
   flag_readback_.event(batch).wait(options_.wait);
-  const std::optional<std::uint64_t> stop = steps_at_stop(batch);
+  const std::optional<std::uint64_t> stop = steps_at_stop(batch, batch_end);
   stopped_ = stop.has_value();
   confirmed_ = stop.value_or(batch_end);
   // A step whose body failed may have stopped the loop, but its records are not to be trusted.
@@ -138,12 +185,18 @@ void Loop::check_batch(std::size_t batch, std::uint64_t batch_end) {
   }
 }
 
-/// A raised flag holds the low 31 bits of the step's number: see clrt/flow/step.cl.
-std::optional<std::uint64_t> Loop::steps_at_stop(std::size_t batch) const {
-  std::uint32_t tag = 0;
-  std::memcpy(&tag, flag_readback_.bytes(batch), sizeof tag);
-  if (tag == 0) return {};
-  return confirmed_ + (tag - confirmed_) % (1U << 31U) + 1;
+/// A tag holds the low 31 bits of a step's number: see clrt/flow/step.cl.
+std::optional<std::uint64_t> Loop::steps_at_stop(std::size_t batch, std::uint64_t batch_end) const {
+  Flag flag{};
+  std::memcpy(&flag, flag_readback_.bytes(batch), flag_.bytes());
+  const auto steps_through = [&](std::uint32_t tag) {
+    return confirmed_ + (tag + 1 - confirmed_) % tag_bit;
+  };
+  if (flag[0] != 0) return steps_through(flag[0]);
+  if (!options_.stop_when_unchanged) return {};
+  const std::uint64_t permitted = std::max(steps_through(flag[1]), steps_through(flag[2]));
+  if (permitted > batch_end) return {};
+  return permitted;
 }
 
 inline std::optional<LoopEnd> Loop::reason_to_end() const {
@@ -153,30 +206,41 @@ inline std::optional<LoopEnd> Loop::reason_to_end() const {
   return {};
 }
 
-Loop& Loop::of(const Step& step) {
+Loop& Loop::serving(const std::shared_ptr<Recorder>& recorder, const Step& step) {
   constexpr std::string_view operation = "record a step";
   require_current(raw_of(step), operation);
-  if (step.loop_->fused_) {
-    throw InvalidArgument(operation, "a StepLog or Snapshots needs run_until, not run_fused");
+  Loop& loop = *step.loop_;
+  if (loop.kind_ == StepKind::fused) {
+    throw InvalidArgument(operation,
+                          "a StepLog or Snapshots needs run_until or run_grid, not run_fused");
   }
-  return *step.loop_;
+  if (std::ranges::find(loop.recorders_, recorder) != loop.recorders_.end()) return loop;
+  if (loop.kind_ == StepKind::grid && step.index() != 0) {
+    throw InvalidArgument(operation, "in run_grid, a StepLog or Snapshots must serve from step 0");
+  }
+  loop.recorders_.push_back(recorder);
+  return loop;
 }
 
-RawView Loop::slot(const std::shared_ptr<Recorder>& recorder, const Step& step) {
-  if (std::ranges::find(recorders_, recorder) == recorders_.end()) recorders_.push_back(recorder);
-  return recorder->slot(batch_, step.index());
+RawView Loop::slots(Recorder& recorder, std::uint64_t first, std::uint64_t count) const {
+  return recorder.slots(batch_, first, count);
 }
 
 }  // namespace detail
 
 LoopResult run_until(Queue& queue, std::uint64_t max_steps, const std::function<void(Step)>& body,
                      const LoopOptions& options) {
-  return detail::Loop{queue, max_steps, body, options, /*fused=*/false}.run();
+  return detail::Loop{queue, max_steps, body, options, detail::StepKind::single}.run();
 }
 
 LoopResult run_fused(Queue& queue, std::uint64_t max_steps, const std::function<void(Step)>& body,
                      const LoopOptions& options) {
-  return detail::Loop{queue, max_steps, body, options, /*fused=*/true}.run();
+  return detail::Loop{queue, max_steps, body, options, detail::StepKind::fused}.run();
+}
+
+LoopResult run_grid(Queue& queue, std::uint64_t max_steps, const std::function<void(Step)>& body,
+                    const LoopOptions& options) {
+  return detail::Loop{queue, max_steps, body, options, detail::StepKind::grid}.run();
 }
 
 }  // namespace clrt

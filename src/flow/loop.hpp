@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "clrt/flow/run_until.hpp"
+#include "flow/grid_body.hpp"
 #include "flow/readback.hpp"
 
 namespace clrt::detail {
@@ -20,39 +21,44 @@ class Recorder;
 class Loop {
  public:
   static constexpr std::uint64_t largest_batch = 2048;
+  static constexpr std::uint64_t largest_resident_batch = 8192;
   static constexpr std::uint64_t largest_fused_batch = 65536;
 
-  /// A `fused` body gets a whole batch as one Step.
   Loop(Queue& queue, std::uint64_t max_steps, const std::function<void(Step)>& body,
-       const LoopOptions& options, bool fused);
+       const LoopOptions& options, StepKind kind);
   ~Loop();
 
   LoopResult run();
 
-  /// Throws unless `step` is being enqueued, and is a single step.
-  static Loop& of(const Step& step);
+  /// The loop of `step`, which serves the recorder from then on. Throws if it cannot.
+  static Loop& serving(const std::shared_ptr<Recorder>& recorder, const Step& step);
   Queue& queue() const noexcept { return queue_; }
-  /// The step's place in a recorder, which this loop serves from then on.
-  RawView slot(const std::shared_ptr<Recorder>& recorder, const Step& step);
+  RawView slots(Recorder& recorder, std::uint64_t first, std::uint64_t count) const;
 
  private:
   using Clock = std::chrono::steady_clock;
 
   void enqueue_steps(std::uint64_t count);
+  std::uint64_t batch_limit() const noexcept;
+  std::uint64_t steps_of_next_call(std::uint64_t most) const;
+  bool call_body(std::uint64_t steps);
   bool must_end_batch(std::uint64_t steps_in_batch) const;
   void start_reads();
   void check_batch(std::size_t batch, std::uint64_t batch_end);
-  std::optional<std::uint64_t> steps_at_stop(std::size_t batch) const;
+  std::optional<std::uint64_t> steps_at_stop(std::size_t batch, std::uint64_t batch_end) const;
   std::optional<LoopEnd> reason_to_end() const;
 
   Queue& queue_;
   const std::uint64_t max_steps_;
   const std::function<void(Step)>& body_;
   const LoopOptions& options_;
-  const bool fused_;
+  const StepKind kind_;
+  const TeamLimits team_;
+  bool resident_;  // a run_grid that has many steps in a launch
   const Clock::time_point start_ = Clock::now();
 
-  RawView flag_;
+  RawView flag_;            // see clrt/flow/step.cl
+  RawView roll_;            // behind it: see clrt/flow/team.cl
   Readback flag_readback_;  // waits for the steps in flight, so it is destroyed before the flag
   std::vector<std::shared_ptr<Recorder>> recorders_;
 

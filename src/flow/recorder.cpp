@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "clrt/runtime/error.hpp"
+#include "flow/grid_body.hpp"
 #include "flow/loop.hpp"
 #include "runtime/base/arithmetic.hpp"
 #include "runtime/memory/views.hpp"
@@ -36,10 +37,16 @@ Recorder::Recorder(Queue& queue, std::size_t size, std::size_t element_size, std
       ring_(allocate_ring(queue, capacity_ * size, element_size, size == 1)),
       readback_(queue.context(), ring_.bytes()) {}
 
-RawView Recorder::slot(std::size_t batch, std::uint64_t step) {
+RawView Recorder::slots(std::size_t batch, std::uint64_t first, std::uint64_t count) {
   std::vector<std::uint64_t>& steps = steps_[batch % 2];
-  if (steps.empty() || steps.back() != step) steps.push_back(step);
-  return ring_.slice((steps.size() - 1) * size_, size_);
+  while (!steps.empty() && steps.back() >= first) steps.pop_back();
+  const std::size_t taken = steps.size();
+  for (std::uint64_t i = 0; i < count; ++i) steps.push_back(first + i);
+  return ring_.slice(taken * size_, count * size_);
+}
+
+std::uint64_t Recorder::longest_launch(std::size_t batch, std::uint64_t first) const noexcept {
+  return takes_snapshots_ ? period_ - first % period_ : capacity_ - steps_[batch % 2].size();
 }
 
 void Recorder::start_read(Queue& queue, std::size_t batch) {
@@ -68,15 +75,27 @@ std::shared_ptr<Recorder> make_recorder(Queue& queue, std::size_t size, std::siz
 
 RawView record_slot(const std::shared_ptr<Recorder>& recorder, const Step& step) {
   require_recorder(recorder);
-  return Loop::of(step).slot(recorder, step);
+  const RawView slots =
+      Loop::serving(recorder, step).slots(*recorder, step.index(), raw_of(step).count);
+  if (GridBody* body = GridBody::current()) body->records.push_back(slots);
+  return slots;
 }
 
 void record_copy(const std::shared_ptr<Recorder>& recorder, const Step& step, const RawView& view) {
   require_recorder(recorder);
-  Loop& loop = Loop::of(step);
+  recorder->mark_as_snapshots();
+  Loop& loop = Loop::serving(recorder, step);
   require_same_size("take a snapshot", view.size, recorder->size());
-  if (recorder->is_due(step.index()))
-    driver_copy_aside(loop.queue(), view, loop.slot(recorder, step));
+  const std::uint64_t last = step.index() + raw_of(step).count - 1;
+  const auto take = [&loop, recorder, view, last] {
+    if (recorder->is_due(last))
+      driver_copy_aside(loop.queue(), view, loop.slots(*recorder, last, 1));
+  };
+  if (GridBody* body = GridBody::current()) {
+    body->snapshots.emplace_back(take);
+  } else {
+    take();
+  }
 }
 
 }  // namespace clrt::detail

@@ -19,10 +19,13 @@ class Recorder {
 
   std::size_t size() const noexcept { return size_; }
   bool is_due(std::uint64_t step) const noexcept { return (step + 1) % period_ == 0; }
-  /// The same slot for each call within a step.
-  RawView slot(std::size_t batch, std::uint64_t step);
+  /// For `count` steps from `first`. They replace any from there on, so a step keeps its slot.
+  RawView slots(std::size_t batch, std::uint64_t first, std::uint64_t count);
   /// Whether the batch must end, for want of a slot.
   bool is_full(std::size_t batch) const noexcept { return steps_[batch % 2].size() == capacity_; }
+  /// The most steps from `first` that one launch may run. A snapshot is taken between launches.
+  std::uint64_t longest_launch(std::size_t batch, std::uint64_t first) const noexcept;
+  void mark_as_snapshots() noexcept { takes_snapshots_ = true; }
 
   void start_read(Queue& queue, std::size_t batch);
   /// Hands the reader the batch's records from steps before `end`. The read has ended.
@@ -34,6 +37,7 @@ class Recorder {
   const std::size_t size_;  // of a record, in elements
   const std::size_t capacity_;
   const std::uint64_t period_;
+  bool takes_snapshots_ = false;
   const RawReader reader_;
   const RawView ring_;
   Readback readback_;

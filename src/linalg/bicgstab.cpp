@@ -29,6 +29,10 @@ class BiCgStab : public detail::Solver<T> {
              {assign(r_, r_ / unit_), assign(first_, r_), assign(p_, r_), set(rho_, dot(r_, r_))});
     multiply_preconditioned(p_, v_, {set(alpha_, rho_ / dot(first_, v_))});
     if (!std::isfinite(alpha_.read(queue_) * unit_.read(queue_))) return break_down_on_alpha();
+    // The cosine between r and A r is 1 / (alpha |v|), and may be nothing but rounding.
+    if (std::abs(alpha_.read(queue_)) * this->norm_of(v_) > 0.25 / Limits::epsilon()) {
+      return this->break_down(Breakdown::alpha);
+    }
 
     const auto end = this->run_steps([&](const View<T>& record) { step(aim, factor, record); });
     if (end) return end;

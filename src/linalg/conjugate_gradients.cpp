@@ -75,7 +75,9 @@ class ConjugateGradients : public detail::Solver<T> {
 
   const View<T>& z() const { return jacobi_ ? z_ : r_; }
 
-  const bool in_one_pass_ = detail::profile_of(queue_.context()).cpu_shaped();
+  // A GPU's default stays with the three passes that have been timed there.
+  const bool in_one_pass_ =
+      !this->launches_by_default() || detail::profile_of(queue_.context()).cpu_shaped();
 
   // The preconditioned residual, the direction, and A times that.
   Buffer<T> z_;

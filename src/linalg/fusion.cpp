@@ -1,13 +1,12 @@
 #include "linalg/fusion.hpp"
 
+#include <algorithm>
+
 #include "clrt/runtime/error.hpp"
-#include "codegen/kernel_cache.hpp"
-#include "runtime/base/arithmetic.hpp"
 #include "runtime/base/text.hpp"
-#include "runtime/context/fallback.hpp"
+#include "runtime/context/profile.hpp"
 #include "runtime/memory/views.hpp"
 #include "runtime/queue/restrictions.hpp"
-#include "runtime/transfer/device_commands.hpp"
 
 namespace clrt::detail {
 namespace {
@@ -17,17 +16,11 @@ constexpr std::size_t max_sums = 12;
 /// A work-item holds them in registers, for each of its elements.
 constexpr std::size_t max_results = 8;
 constexpr std::size_t max_words = 10'000;
-/// Of a kernel's room for parameters, what is not for operands.
-constexpr std::size_t own_argument_bytes = 160;
-
-constexpr std::size_t vector_tile = 1024;
-/// One group adds up all partial sums, so there must not be too many.
-constexpr std::size_t max_arriving_groups = 4096;
 
 }  // namespace
 
-Fusion::Fusion(Queue& queue, std::string_view operation, const Product* product)
-    : queue_(queue), operation_(operation), product_(product), step_(current_step()) {
+Fusion::Fusion(Queue& queue, std::string_view name, const Product* product)
+    : queue_(queue), name_(name), product_(product), step_(current_step()) {
   constexpr std::size_t usual_words = 32;
   operands_.reserve(usual_words / 2);
   recipe_.operands.reserve(usual_words / 2);
@@ -58,7 +51,8 @@ Fusion& Fusion::coefficient(const Expression& expression) {
 Fusion& Fusion::infix(const char* symbol) { return add(Term::infix, 0, symbol); }
 
 Fusion& Fusion::assign(const RawView& view) {
-  if (++results_ > max_results) refuse(concat("one call assigns at most ", max_results, " times"));
+  if (++recipe_.results > max_results)
+    refuse(concat("one call assigns at most ", max_results, " times"));
   for (const Operand& earlier : operands_) {
     if (earlier.is_scalar && !earlier.is_coefficient && overlap(*earlier.view, view)) {
       refuse("it assigns to a vector after using one of its elements as a scalar; make two calls");
@@ -106,14 +100,14 @@ void Fusion::add(const Term& term, bool per_element) {
       break;
     case Term::set:
       add(term.kind, scalar(term.view));
-      has_scalar_work_ = operands_[recipe_.words.back().operand].is_set = true;
+      operation_.has_scalar_work = operands_[recipe_.words.back().operand].is_set = true;
       break;
     case Term::assign:
       assign(term.view);
       break;
     case Term::stop:
       if (step_.flag == nullptr) refuse("stop_if is outside a loop");
-      has_scalar_work_ = true;
+      operation_.has_scalar_work = true;
       [[fallthrough]];
     case Term::prefix:
     case Term::infix:
@@ -148,8 +142,8 @@ void Fusion::add_scalar(const RawView& view, bool per_element) {
 }
 
 void Fusion::add_reduction(Term::Kind kind) {
-  sums_ += kind == Term::dot ? 1 : 3;
-  if (sums_ > max_sums) {
+  recipe_.sums += kind == Term::dot ? 1 : 3;
+  if (recipe_.sums > max_sums) {
     refuse(concat("one call makes at most ", max_sums, " sums; dot takes 1 and nrm2 takes 3"));
   }
   add(kind, 0);
@@ -164,9 +158,17 @@ std::uint32_t Fusion::vector(const RawView& view) {
 
 std::uint32_t Fusion::scalar(const RawView& view) {
   const std::uint32_t operand = array(view);
-  if (view.size != 1) refuse(concat("a scalar has one element, not ", view.size));
+  if (view.size != 1 && !is_record(view)) {
+    refuse(concat("a scalar has one element, not ", view.size));
+  }
   operands_[operand].is_scalar = true;
   return operand;
+}
+
+/// In run_grid it has an element for each step.
+bool Fusion::is_record(const RawView& view) const {
+  const auto is_it = [&](const RawView& record) { return same_elements(view, record); };
+  return grid_ != nullptr && std::ranges::any_of(grid_->records, is_it);
 }
 
 std::uint32_t Fusion::array(const RawView& view) {
@@ -182,10 +184,10 @@ std::uint32_t Fusion::new_operand(const Operand& operand) {
   const bool is_number = operand.view == nullptr;
   argument_bytes_ += is_number ? 8 : 16;
   constexpr std::size_t least_room = 1024;  // on any device
-  if (own_argument_bytes + argument_bytes_ > least_room) {
-    const std::size_t room = profile_of(queue_.context()).argument_bytes - own_argument_bytes;
+  if (argument_bytes_ > least_room) {
+    const std::size_t room = profile_of(queue_.context()).argument_bytes;
     if (argument_bytes_ > room) {
-      refuse(concat("it has too many operands: on this device, ", room / 16,
+      refuse(concat("it has too many operands: on this device, ", (room - own_argument_bytes) / 16,
                     " scalars and vectors fit, or twice as many numbers"));
     }
   }
@@ -201,7 +203,7 @@ void Fusion::check_type(const RawView& view) {
   if (real_) refuse("it mixes float and double");
   real_ = type;
   if (type == ColumnType::float64 && !profile_of(queue_.context()).fp64) {
-    throw Unsupported(operation_, "the device has no double precision (cl_khr_fp64); use float");
+    throw Unsupported(name_, "the device has no double precision (cl_khr_fp64); use float");
   }
 }
 
@@ -224,71 +226,14 @@ void Fusion::settle_write(const RawView& written) {
   }
 }
 
-void Fusion::refuse(std::string_view problem) const { throw InvalidArgument(operation_, problem); }
-
-LibraryKernel Fusion::kernel_for(std::string_view name) {
-  const ColumnType real = real_.value_or(ColumnType::float32);
-  std::pmr::string key{&memory_};
-  recipe_.append_key(key);
-  Module module{.file = product_ != nullptr ? "linalg/multiply.cl" : "linalg/elementwise.cl",
-                .settings = {{"Real", cl_type(real)},
-                             {"SUMS", sums_},
-                             {"RESULTS", std::max<std::size_t>(results_, 1)},
-                             {"TILE", product_ != nullptr ? product_->level.tile : vector_tile}},
-                .glue_key = key};
-  if (auto kernel = kernel_if_compiled(queue_, module, name)) return std::move(*kernel);
-  Graph graph;
-  const Glue glue = recipe_.glue(graph, real);
-  module.glue = &glue;
-  return library_kernel(queue_, module, name);
-}
-
-/// `own` are the kernel's arguments between FUSION and INPUTS.
-void Fusion::launch(std::string_view kernel, std::size_t groups, const RawView& partials,
-                    const RawView& arrivals, std::initializer_list<Argument> own) {
-  std::pmr::vector<Argument> all{&memory_};
-  all.reserve(3 + own.size() + operands_.size());
-  all = {argument_for(step_), argument_for(partials), argument_for(arrivals)};
-  all.insert(all.end(), own);
-  for (const Operand& operand : operands_) {
-    all.push_back(operand.view != nullptr ? argument_for(*operand.view)
-                                          : argument_for(*operand.number));
-  }
-  kernel_for(kernel).launch(queue_, groups, all);
-}
-
-void Fusion::launch_pass(std::size_t groups, const RawView& partials, const RawView& arrivals) {
-  const std::size_t length = length_.value_or(0);
-  if (product_ == nullptr) {
-    return launch("elementwise", groups, partials, arrivals, {argument_for(length)});
-  }
-  const auto& [level, x, pieces, y] = *product_;
-  launch("multiply", groups, partials, arrivals,
-         {argument_for(level.blocks), argument_for(level.blocks.size()),
-          argument_for(level.row_ends), argument_for(level.columns), argument_for(level.values),
-          argument_for(x), argument_for(x.size), argument_for(pieces), argument_for(y)});
-}
+void Fusion::refuse(std::string_view problem) const { throw InvalidArgument(name_, problem); }
 
 void Fusion::run() {
-  // Each tile gets a group, or fewer groups stride over them.
-  const std::size_t tiles = product_ != nullptr ? product_->level.blocks.size()
-                                                : divide_up(length_.value_or(0), vector_tile);
-  const std::size_t groups = has_scalar_work_ ? std::min(tiles, max_arriving_groups) : tiles;
-  const RawView partials =
-      allocate(queue_, sums_ * groups, element_size(real_.value_or(ColumnType::float32)));
-  const RawView no_arrivals{.element_size = sizeof(std::uint32_t)};
-
-  // A pass may work in place, so it must not be repeated if `finish` is refused.
-  const bool finished =
-      groups != 0 && with_fallback(queue_, [&] {
-        const bool finishes = has_scalar_work_ && profile_of(queue_.context()).ptx != 0;
-        launch_pass(groups, partials, finishes ? zeroed_word(queue_) : no_arrivals);
-        return finishes;
-      });
-  if (has_scalar_work_ && !finished) {
-    with_fallback(queue_,
-                  [&] { launch("finish", 1, partials, no_arrivals, {argument_for(groups)}); });
-  }
+  recipe_.real = real_.value_or(ColumnType::float32);
+  if (product_ != nullptr) recipe_.product_tile = product_->level.tile;
+  operation_.length = length_.value_or(0);
+  if (grid_ != nullptr && grid_->holds_call(queue_, name_)) return operation_.hold(*grid_);
+  operation_.launch(queue_, step_);
 }
 
 }  // namespace clrt::detail

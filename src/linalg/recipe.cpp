@@ -1,114 +1,185 @@
 #include "linalg/recipe.hpp"
 
-#include "runtime/base/text.hpp"
+#include <algorithm>
+
+#include "linalg/effects.hpp"
 
 namespace clrt::detail {
 namespace {
 
-/// What a list of statements does, as values of a graph.
-class Effects {
+using Operand = Recipe::Operand;
+
+/// Whether the members of linalg/resident.cl keep it in local memory.
+bool is_kept(Operand operand) { return operand >= Operand::scalar; }
+
+/// The glue of linalg/operands.cl, and for a step also that of linalg/resident.cl.
+class GlueWriter {
  public:
-  struct Write {
-    std::uint32_t operand;
-    Value value;
-  };
+  GlueWriter(const Recipe& recipe, Graph& graph)
+      : recipe_(recipe), graph_(graph), glue_(graph), real_(cl_type(recipe.real)) {
+    for (const Operand operand : recipe.operands) add_source(operand);
+    const std::span words{recipe.words};
+    std::size_t first = 0;
+    for (const Recipe::Pass& pass : recipe.passes) {
+      effects_.emplace_back(words.first(pass.end_of_words).subspan(first), sources_, graph, real_);
+      first = pass.end_of_words;
+    }
+    if (!is_step()) effects_.emplace_back(words, sources_, graph, real_);
 
-  struct Reduction {
-    Value sums;  // one for a dot product, and three for a norm
-    Value first;
-    Value second;
-  };
+    glue_.include("linalg/operands.cl");
+    write_compute();
+    write_store();
+    write_statements();
+    if (!is_step()) return;
+    write_passes();
+    write_load_scalars();
+  }
 
-  /// `operands` has the value of each number, and the address of each scalar and vector.
-  Effects(std::span<const Recipe::Word> words, std::span<const Value> operands, Graph& graph,
-          ClType real)
-      : stops(graph.truth(false)),
-        graph_(graph),
-        real_(real),
-        operands_(operands),
-        latest_(operands.size()) {
-    for (const Recipe::Word& word : words) {
-      if (word.kind == Term::set || word.kind == Term::assign) {
-        write(word, pop());
-      } else if (word.kind == Term::stop) {
-        stops = stops | pop();
-      } else {
-        stack_.push_back(evaluate(word));
-      }
+  const Glue& glue() const noexcept { return glue_; }
+
+ private:
+  bool is_step() const noexcept { return !recipe_.passes.empty(); }
+
+  Value parameter_for(Operand operand) {
+    switch (operand) {
+      case Operand::number:
+        return graph_.number(recipe_.real, 0, "number");
+      case Operand::count:
+        return graph_.number(std::uint64_t{0}, "count");
+      case Operand::blocks:
+        return graph_.input({"Block"}, {}, "blocks");
+      case Operand::row_ends:
+        return graph_.input(cl_type(ColumnType::uint16), {}, "row_ends");
+      case Operand::columns:
+        return graph_.input(ty::u32, {}, "columns");
+      case Operand::input:
+      case Operand::scalar:
+        return graph_.input(real_, {}, "input");
+      case Operand::output:
+      case Operand::set_scalar:
+      case Operand::records:
+        break;
+    }
+    return graph_.output(real_, {}, "output");
+  }
+
+  void add_source(Operand operand) {
+    const Value parameter = parameter_for(operand);
+    const Value scalar =
+        is_kept(operand) ? graph_.variable(real_, "site.scalars")[kept_++] : parameter[0];
+    sources_.push_back({parameter, scalar.named("scalar")});
+  }
+
+  /// Calls `write` with the effects of each pass, in a block of its own.
+  template <class Write>
+  void for_each_pass(const Write& write) {
+    for (std::size_t index = 0; index < effects_.size(); ++index) {
+      if (is_step()) glue_.block("if (site.pass == $)", graph_.constant(ty::u32, index));
+      write(effects_[index]);
+      if (is_step()) glue_.end();
     }
   }
 
-  std::vector<Write> elements;
-  std::vector<Reduction> reductions;
-  std::vector<Write> scalars;
-  Value stops;
-
- private:
-  struct Latest {
-    Value element;
-    Value scalar;
-  };
-
-  void write(const Recipe::Word& word, Value value) {
-    const bool is_scalar = word.kind == Term::set;
-    (is_scalar ? scalars : elements).push_back({word.operand, value});
-    (is_scalar ? latest_[word.operand].scalar : latest_[word.operand].element) = value;
+  void write_compute() {
+    glue_.function(
+        "INLINE void compute(Inputs in, Site site, ulong i, Real product, Real results[], Real "
+        "sums[])");
+    for_each_pass([&](const Effects& effects) {
+      for (std::uint32_t k = 0; k < effects.elements.size(); ++k) {
+        glue_.line("results[$] = $;", graph_.constant(ty::i32, k), effects.elements[k].value);
+      }
+      for (const auto& [place, first, second] : effects.reductions) {
+        if (second.empty()) {
+          glue_.line("add_square(&sums[$], $);", place, first);
+        } else {
+          glue_.line("sums[$] += $ * $;", place, first, second);
+        }
+      }
+    });
+    glue_.end();
   }
 
-  Value evaluate(const Recipe::Word& word) {
-    if (word.kind == Term::number) return operands_[word.operand];
-    if (word.kind == Term::scalar) return scalar(word.operand);
-    if (word.kind == Term::vector) return element(word.operand);
-    const Value right = pop();
-    if (word.kind == Term::prefix) return prefix(word.symbol, right);
-    if (word.kind == Term::norm) return reduce(right, {});
-    const Value left = pop();
-    if (word.kind == Term::infix) return infix(left, word.symbol, right);
-    return word.kind == Term::dot ? reduce(left, right) : choose(pop(), left, right);
+  void write_store() {
+    glue_.function("INLINE void store(Inputs in, Site site, ulong i, const Real results[])");
+    for_each_pass([&](const Effects& effects) {
+      for (std::uint32_t k = 0; k < effects.elements.size(); ++k) {
+        glue_.line("$[i] = results[$];", sources_[effects.elements[k].operand].parameter,
+                   graph_.constant(ty::i32, k));
+      }
+    });
+    glue_.end();
   }
 
-  Value scalar(std::uint32_t operand) const {
-    const Value latest = latest_[operand].scalar;
-    return latest.empty() ? operands_[operand][0].named("scalar") : latest;
+  void write_statements() {
+    glue_.function("INLINE bool run_statements(Inputs in, Site site, const Real sums[])");
+    // The caller passes every operand, even one whose use has folded away.
+    for (const Effects::Source& source : sources_) glue_.prepare(source.parameter);
+    for_each_pass([&](const Effects& effects) {
+      // All reads come before the first write.
+      for (const Effects::Write& write : effects.scalars) glue_.prepare(write.value);
+      glue_.prepare(effects.stops);
+      for (const auto& [operand, value] : effects.scalars) write_scalar(operand, value);
+      glue_.line("return $;", effects.stops);
+    });
+    if (is_step()) glue_.line("return false;");
+    glue_.end();
   }
 
-  Value element(std::uint32_t operand) const {
-    if (operand == Recipe::product) return graph_.variable(real_, "product");
-    const Value latest = latest_[operand].element;
-    return latest.empty() ? operands_[operand][graph_.variable(ty::u64, "i")] : latest;
+  void write_scalar(std::uint32_t operand, Value value) {
+    const Value target = sources_[operand].parameter;
+    if (!is_step()) return glue_.line("*$ = $;", target, value);
+    const Value place = place_of(operand);
+    glue_.line("site.scalars[$] = $;", place, value);
+    glue_.line(recipe_.operands[operand] == Operand::records
+                   ? "if (site.publishes) $[site.slot] = site.scalars[$];"
+                   : "if (site.publishes) *$ = site.scalars[$];",
+               target, place);
   }
 
-  Value prefix(std::string_view symbol, Value operand) const {
-    if (symbol == "-") return -operand;
-    return symbol == "!" ? !operand : graph_.call(real_, symbol, {operand});
+  Value place_of(std::size_t operand) {
+    const auto before = std::span{recipe_.operands}.first(operand);
+    return graph_.constant(ty::i32, std::ranges::count_if(before, is_kept));
   }
 
-  Value infix(Value left, std::string_view symbol, Value right) const {
-    if (is_identifier(symbol)) return graph_.call(real_, symbol, {left, right});
-    const bool compares = symbol.find_first_of("<=>") != std::string_view::npos;
-    return compares ? left.compare(symbol, right) : left.infix(symbol, right);
+  void write_passes() {
+    const auto at = [&](std::uint32_t operand) { return sources_[operand].parameter; };
+    glue_.function("INLINE Pass pass_at(Inputs in, uint index)");
+    for (std::size_t index = 0; index < recipe_.passes.size(); ++index) {
+      const Recipe::Pass& pass = recipe_.passes[index];
+      const Value number = graph_.constant(ty::u32, index);
+      const Value sums = graph_.constant(ty::i32, pass.sums);
+      if (pass.size != Recipe::Pass::none) {
+        glue_.line("if (index == $) return (Pass){$, $, $};", number, at(pass.groups), sums,
+                   at(pass.size));
+        continue;
+      }
+      const auto write = [&](auto... parts) {
+        glue_.line("if (index == $) return (Pass){$, $, 0, {$, $, $, $, $, $, $, $, $}};", number,
+                   at(pass.groups), sums, at(parts)...);
+      };
+      std::apply(write, pass.product);
+    }
+    glue_.line("return (Pass){0};");
+    glue_.end();
   }
 
-  Value reduce(Value one, Value other) {
-    const bool is_dot = !other.empty();
-    const Value sums = graph_.variable(real_, "sums");
-    const Value first = graph_.constant(ty::i32, std::exchange(sums_, sums_ + (is_dot ? 1 : 3)));
-    reductions.push_back({sums[first], one, other});
-    return is_dot ? sums[first] : graph_.call(real_, "norm_of", {sums, first});
+  void write_load_scalars() {
+    glue_.function("INLINE void load_scalars(Inputs in, local Real* scalars)");
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      const Operand operand = recipe_.operands[i];
+      if (!is_kept(operand) || operand == Operand::records) continue;
+      glue_.line("scalars[$] = *$;", place_of(i), sources_[i].parameter);
+    }
+    glue_.end();
   }
 
-  Value pop() {
-    const Value top = stack_.back();
-    stack_.pop_back();
-    return top;
-  }
-
+  const Recipe& recipe_;
   Graph& graph_;
+  Glue glue_;
   ClType real_;
-  std::span<const Value> operands_;
-  std::vector<Latest> latest_;  // what the statements so far have written to each operand
-  std::vector<Value> stack_;
-  std::size_t sums_ = 0;
+  std::vector<Effects::Source> sources_;
+  std::vector<Effects> effects_;  // of each pass
+  std::uint32_t kept_ = 0;
 };
 
 template <class T>
@@ -119,51 +190,30 @@ std::string_view bytes_in(const std::pmr::vector<T>& parts) {
 
 }  // namespace
 
-void Recipe::append_key(std::pmr::string& key) const {
-  append_to_key(key, bytes_in(operands));
-  append_to_key(key, bytes_in(words));
-}
-
-Glue Recipe::glue(Graph& graph, ColumnType real) const {
-  std::vector<Value> parameters;
-  for (const Operand operand : operands) {
-    parameters.push_back(operand == Operand::number  ? graph.number(real, 0, "number")
-                         : operand == Operand::input ? graph.input(cl_type(real), {}, "input")
-                                                     : graph.output(cl_type(real), {}, "output"));
+LibraryKernel Recipe::kernel(const Queue& queue, std::string_view file,
+                             std::string_view name) const {
+  std::pmr::string key{words.get_allocator()};
+  for (const std::string_view part : {bytes_in(operands), bytes_in(words), bytes_in(passes)}) {
+    append_to_key(key, part);
   }
-  const Effects effects{words, parameters, graph, cl_type(real)};
-  const Value results = graph.variable(cl_type(real), "results");
-  const Value i = graph.variable(ty::u64, "i");
-
-  Glue glue{graph};
-  glue.include("linalg/sums.cl");
-  glue.function("void compute(Inputs in, ulong i, Real product, Real results[], Real sums[])");
-  for (std::uint32_t k = 0; k < effects.elements.size(); ++k) {
-    glue.line("$ = $;", results[k], effects.elements[k].value);
+  // An array cannot be empty.
+  Module module{.file = file,
+                .settings = {{"Real", cl_type(real)},
+                             {"SUMS", sums},
+                             {"RESULTS", std::max<std::size_t>(results, 1)},
+                             {"VECTOR_TILE", vector_tile},
+                             {"TILE", product_tile}},
+                .glue_key = key};
+  if (!passes.empty()) {
+    module.settings.emplace_back("PASSES", passes.size());
+    module.settings.emplace_back("SCALARS", 1 + std::ranges::count_if(operands, is_kept));
+    module.most_registers = 128;  // a matrix may have been cut for two groups a multiprocessor
   }
-  for (const auto& [sums, first, second] : effects.reductions) {
-    if (second.empty()) {
-      glue.line("add_square(&$, $);", sums, first);
-    } else {
-      glue.line("$ += $ * $;", sums, first, second);
-    }
-  }
-  glue.end();
-
-  glue.function("void store(Inputs in, ulong i, const Real results[])");
-  for (std::uint32_t k = 0; k < effects.elements.size(); ++k) {
-    glue.line("$[$] = $;", parameters[effects.elements[k].operand], i, results[k]);
-  }
-  glue.end();
-
-  glue.function("bool run_statements(Inputs in, const Real sums[])");
-  glue.prepare(parameters);  // the caller passes them all, even one whose use has folded away
-  for (const auto& [operand, value] : effects.scalars) {
-    glue.line("*$ = $;", parameters[operand], value);
-  }
-  glue.line("return $;", effects.stops);
-  glue.end();
-  return glue;
+  if (auto kernel = kernel_if_compiled(queue, module, name)) return std::move(*kernel);
+  Graph graph;
+  const GlueWriter writer{*this, graph};
+  module.glue = &writer.glue();
+  return library_kernel(queue, module, name);
 }
 
 }  // namespace clrt::detail

@@ -15,6 +15,10 @@ namespace {
 
 constexpr std::string_view solving = "solve";
 
+/// Whether a solver's `Launches::automatic` is that of `run_grid`. Compare the `solver/cg`
+/// benchmarks.
+constexpr bool resident_by_default = false;
+
 /// These come of the choice of the first residual, so a fresh start may get past them.
 bool may_pass(Breakdown cause) {
   return cause == Breakdown::rho || cause == Breakdown::alpha || cause == Breakdown::omega;
@@ -160,16 +164,22 @@ std::optional<SolveEnd> Solver<T>::run_steps(const std::function<void(const View
                  }};
   LoopOptions loop{.cancel = options_.cancel,
                    .progress = [this](std::uint64_t) { report_progress(); },
-                   .wait = options_.wait};
+                   .wait = options_.wait,
+                   .launches = launches_by_default() ? Launches::chained : options_.launches};
   if (const auto timeout = options_.timeout) {  // all descents share it
     loop.timeout = *timeout - std::min(*timeout, Clock::now() - start_);
   }
   const auto body = [&](Step current) { step(log.record(current)); };
-  const LoopEnd end = run_until(queue_, max_steps_ - result_.steps, body, loop).end;
+  const LoopEnd end = run_grid(queue_, max_steps_ - result_.steps, body, loop).end;
   if (end == LoopEnd::step_limit) return SolveEnd::step_limit;
   if (end == LoopEnd::timeout) return SolveEnd::timeout;
   if (end == LoopEnd::cancelled) return SolveEnd::cancelled;
   return {};
+}
+
+template <class T>
+bool Solver<T>::launches_by_default() const noexcept {
+  return options_.launches == Launches::automatic && !resident_by_default;
 }
 
 /// If a fresh start cannot take a single step, the cause remains the one that led to it.

@@ -44,6 +44,9 @@ class Solver {
   /// nothing if one of them stopped the loop.
   std::optional<SolveEnd> run_steps(const std::function<void(const View<T>& record)>& step);
   SolveEnd break_down(Breakdown cause);
+  /// Whether the options leave it to the library, and that is not `resident`.
+  bool launches_by_default() const noexcept;
+  double norm_of(const Expression& elements);
   /// The norm of `vector` over the diagonal.
   double scaled_norm(const View<const T>& vector);
 
@@ -64,7 +67,6 @@ class Solver {
   SolveEnd descend_until_met(Aim aim);
   bool is_met(Aim aim) const;
   void measure_residuals();
-  double norm_of(const Expression& elements);
   void report_progress();
 
   const View<const T>& b_;

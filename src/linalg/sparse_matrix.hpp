@@ -9,7 +9,7 @@
 
 namespace clrt::detail {
 
-/// A matrix as linalg/multiply.cl wants it: with no long rows.
+/// A matrix as linalg/multiply_block.cl wants it: with no long rows.
 ///
 /// A long row is cut into pieces, which become the rows of the next level. What is left of it is a
 /// short row of ones that adds up those pieces, through columns past the matrix's width. So the
@@ -20,7 +20,7 @@ namespace clrt::detail {
 struct SparseMatrix {
   static constexpr std::size_t longest_row = 128;
 
-  /// `Block` in linalg/multiply.cl.
+  /// `Block` in linalg/operands.cl.
   struct Block {
     std::uint64_t first_entry;
     std::uint32_t first_row;

@@ -194,6 +194,12 @@ double parse_tolerance(const std::string& word) {
   throw UsageError("--tol takes a number above 0 and below 1, not " + quote(word));
 }
 
+SolveMethod parse_method(const std::string& name) {
+  if (name == "cg") return SolveMethod::conjugate_gradients;
+  if (name == "bicgstab") return SolveMethod::bicgstab;
+  throw UsageError("--method takes cg or bicgstab, not " + quote(name));
+}
+
 /// Whether two outputs, which need not exist yet, would replace each other or run together.
 bool is_same_output(const std::string& first, const std::string& second) {
   const auto resolve = [](const std::string& name) {
@@ -209,8 +215,7 @@ bool is_same_output(const std::string& first, const std::string& second) {
 class SolveArguments {
  public:
   SolveArguments(CLI::App& app, std::string& device_selector)
-      : command_(
-            *app.add_subcommand("solve", "Solve A x = b for a symmetric positive definite A")) {
+      : command_(*app.add_subcommand("solve", "Solve A x = b for a square, sparse A")) {
     command_.add_option("MATRIX", options_.matrix, "A, as a Matrix Market file, or -")
         ->required()
         ->type_name("FILE");
@@ -222,6 +227,7 @@ class SolveArguments {
   SystemOptions options(const std::string& device_selector) const {
     SystemOptions options = options_;
     options.device.selector = device_selector;
+    options.method = parse_method(method_);
     SolveOptions& solver = options.solver;
     solver.preconditioner = no_jacobi_ ? Preconditioner::none : Preconditioner::jacobi;
     if (command_.count("--tol") > 0) solver.tolerance = parse_tolerance(tolerance_);
@@ -246,7 +252,11 @@ class SolveArguments {
   }
 
   void add_solver_options() {
-    command_.option_defaults()->group("Conjugate gradients");
+    command_.option_defaults()->group("Solver");
+    command_
+        .add_option("--method", method_,
+                    "cg, for a symmetric positive definite A (default), or bicgstab")
+        ->type_name("NAME");
     command_.add_option("--tol", tolerance_, "The goal for |b - A x| / |b| (default: 1e-8)")
         ->type_name("NUMBER");
     command_
@@ -272,6 +282,7 @@ class SolveArguments {
   SystemOptions options_;
   std::string right_hand_side_;
   std::string history_;
+  std::string method_ = "cg";
   std::string tolerance_;
   std::string step_limit_;
   bool no_jacobi_ = false;

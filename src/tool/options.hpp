@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "clrt/join/matches.hpp"
-#include "clrt/linalg/conjugate_gradients.hpp"
+#include "clrt/linalg/solve.hpp"
 #include "tool/join/keys/spelling.hpp"
 
 namespace clrt::tool {
@@ -47,12 +47,15 @@ struct FileJoinOptions {
   DeviceOptions device;
 };
 
+enum class SolveMethod { conjugate_gradients, bicgstab };
+
 /// The linear system of `clrt solve`, and how to solve it.
 struct SystemOptions {
   std::string matrix;
   /// By default, all ones.
   std::optional<std::string> right_hand_side;
 
+  SolveMethod method = SolveMethod::conjugate_gradients;
   SolveOptions solver{.tolerance = 1e-8};
 
   std::string output = "-";

@@ -12,7 +12,7 @@ namespace clrt::test {
 namespace {
 
 void check_matrix(const tool::TextFile& file) {
-  const tool::SymmetricMatrix matrix = tool::read_symmetric_matrix(file);
+  const tool::SquareMatrix matrix = tool::read_symmetric_matrix(file);
   require(matrix.size <= 2 * file.text.size(), "a small file gives a small matrix");
   require(matrix.rows.size() == matrix.values.size(), "each value has a row");
   require(matrix.columns.size() == matrix.values.size(), "each value has a column");

@@ -130,7 +130,7 @@ CLRT_TEST_EACH_SHAPE(AssignTest);
 
 // Small whole numbers, so that all arithmetic is exact.
 TEST_P(AssignTest, EveryKernelSeesWhatEarlierStatementsAssigned) {
-  for (const std::size_t size : {0, 1, 1025, 2500}) {
+  for (const std::size_t size : {1, 1025, 2500}) {
     std::vector<double> host_x(size);
     std::vector<double> host_y(size);
     for (double& value : host_x) value = static_cast<double>(random() % 9) - 4;

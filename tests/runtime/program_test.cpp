@@ -19,7 +19,7 @@ std::vector<std::string> names_added_by(const std::string& file) {
 }
 
 TEST(PublicKernelFiles, AddOnlyPrefixedNames) {
-  for (const char* file : {"flow/step.cl", "flow/stages.cl", "join/lookup.cl"}) {
+  for (const char* file : {"flow/step.cl", "flow/grid.cl", "flow/stages.cl", "join/lookup.cl"}) {
     const std::vector<std::string> names = names_added_by(file);
     EXPECT_GT(names.size(), 10U) << file;
     EXPECT_THAT(names, testing::Each(testing::MatchesRegex("(clrt|CLRT)_.*"))) << file;

@@ -37,6 +37,7 @@ TEST_F(Usage, AWrongCommandLineExitsWith2AndNamesTheFault) {
       {"solve a --tol 1e8", "--tol takes"},
       {"solve a --tol nan", "--tol takes"},
       {"solve a --max-iter=-1", "--max-iter takes"},
+      {"solve a --method gmres", "--method takes cg or bicgstab"},
       {"solve a --max-iter 0", "--max-iter takes"},
       {"solve - --rhs -", "only one"},
       {"solve a --history ''", "--history needs a file name"},

@@ -1,5 +1,5 @@
 // Loops that stop on a flag raised by a kernel, without a wait after each launch.
-// The kernels' side is described in clrt/flow/step.cl, which their source includes.
+// The kernels' side is described in clrt/flow/step.cl and grid.cl, which their source includes.
 #pragma once
 
 #include <atomic>
@@ -16,11 +16,11 @@ namespace detail {
 class Loop;
 }
 
-/// The argument for a kernel's CLRT_STEP, or in `run_fused` for its CLRT_FUSED_STEPS. Valid during
-/// the call of the body that got it.
+/// The argument for a kernel's CLRT_STEP, CLRT_FUSED_STEPS or CLRT_GRID_STEPS. Valid during the
+/// call of the body that got it.
 class Step {
  public:
-  /// From 0. In `run_fused`, that of the launch's first step.
+  /// From 0. In `run_fused` and `run_grid`, that of the launch's first step.
   std::uint64_t index() const noexcept { return raw_.first; }
 
  private:
@@ -37,6 +37,13 @@ class Step {
 template <>
 inline constexpr bool detail::holds_step_guard<Step> = true;
 
+/// How `run_grid` runs its steps. Their results do not depend on it.
+enum class Launches {
+  automatic,  ///< `resident` on NVIDIA's driver, and elsewhere `chained`.
+  chained,    ///< Each step is launched on its own.
+  resident,   ///< Many steps in one launch, on NVIDIA's driver and on CPUs. Elsewhere `chained`.
+};
+
 struct LoopOptions {
   /// The timeout and the cancellation act between steps: those already enqueued still run.
   std::optional<std::chrono::steady_clock::duration> timeout;
@@ -45,6 +52,9 @@ struct LoopOptions {
   /// Gets the number of steps known to have run, every few milliseconds, and at the end.
   std::function<void(std::uint64_t)> progress;
   Wait wait = Wait::driver;
+  /// Makes the first step in which no work-item calls clrt_changed() the last.
+  bool stop_when_unchanged = false;
+  Launches launches = Launches::automatic;
 };
 
 enum class LoopEnd { stopped, step_limit, timeout, cancelled };
@@ -72,5 +82,12 @@ LoopResult run_until(Queue& queue, std::uint64_t max_steps, const std::function<
 /// whole range becomes one group. Anything else throws InvalidArgument.
 LoopResult run_fused(Queue& queue, std::uint64_t max_steps, const std::function<void(Step)>& body,
                      const LoopOptions& options = {});
+
+/// `run_until` for any number of work-groups, with a few milliseconds' worth of steps in each
+/// launch where the device allows. Each call of `body` launches one kernel that takes
+/// CLRT_GRID_STEPS, or else makes any calls of the solver layer. It may stand for many steps, so
+/// what it enqueues must not depend on which they are.
+LoopResult run_grid(Queue& queue, std::uint64_t max_steps, const std::function<void(Step)>& body,
+                    const LoopOptions& options = {});
 
 }  // namespace clrt

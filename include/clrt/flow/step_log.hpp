@@ -40,7 +40,8 @@ class StepLog {
             })) {}
 
   /// This step's record, as a view of one element that a kernel of the step must write. A step that
-  /// does not ask for it has no record.
+  /// does not ask for it has no record. In `run_grid` the view has an element for each step that
+  /// the call stands for, at `clrt_slot`, and `set` takes it as it would one.
   View<Record> record(const Step& step) {
     return View<Record>{detail::record_slot(recorder_, step)};
   }
@@ -64,7 +65,7 @@ class Snapshots {
             })) {}
 
   /// Call it in each step. In steps period - 1, 2 * period - 1, and so on, it takes `view` as the
-  /// kernels enqueued so far leave it.
+  /// kernels enqueued so far leave it. In `run_grid`, it takes it as the whole step leaves it.
   void take(const Step& step, const View<const T>& view) {
     detail::record_copy(recorder_, step, detail::raw_of(view));
   }

@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "clrt/runtime/event.hpp"
+#include "clrt/flow/run_until.hpp"
 
 namespace clrt {
 
@@ -30,6 +30,8 @@ struct SolveOptions {
   const std::atomic<bool>* cancel = nullptr;
   std::function<void(std::uint64_t steps, double residual)> progress;
   Wait wait = Wait::driver;
+  /// For a solver, `automatic` is `chained` on every device.
+  Launches launches = Launches::automatic;
 };
 
 enum class SolveEnd {

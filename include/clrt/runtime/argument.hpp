@@ -32,11 +32,17 @@ struct ValueType {
   std::size_t size;
 };
 
-/// The argument for CLRT_STEP, or, with a count of fused steps, for CLRT_FUSED_STEPS.
+/// CLRT_STEP, CLRT_FUSED_STEPS or CLRT_GRID_STEPS.
+enum class StepKind : std::uint8_t { single, fused, grid };
+
+/// The argument for one of those.
 struct StepGuard {
   const RawView* flag = nullptr;  // the loop's; null outside a loop
   std::uint64_t first = 0;
-  std::uint64_t fused = 0;
+  std::uint64_t count = 1;
+  StepKind kind = StepKind::single;
+  std::uint32_t most_members = 0;  // see clrt/flow/team.cl
+  std::uint32_t patience = 0;
 };
 
 /// Whether `raw_of` gives a T's StepGuard. The layer that has such a class says so.

@@ -48,7 +48,7 @@ class BuildOptions {
 class Program {
  public:
   /// Blocks while it compiles. Throws BuildError with the compiler's log.
-  /// The source may include clrt/flow/step.cl, clrt/flow/stages.cl and clrt/join/lookup.cl. Any
+  /// The source may include clrt/flow/step.cl, grid.cl and stages.cl, and clrt/join/lookup.cl. Any
   /// other file under clrt/ is an InvalidArgument.
   Program(const Context& context, std::string_view source, const BuildOptions& options = {});
 

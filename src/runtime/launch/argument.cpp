@@ -1,6 +1,7 @@
 // Which arguments a parameter accepts.
 #include <bit>
 
+#include "runtime/base/step_names.hpp"
 #include "runtime/base/text.hpp"
 #include "runtime/base/value_type.hpp"
 #include "runtime/launch/signature.hpp"
@@ -20,13 +21,14 @@ bool same_type(const Parameter& parameter, ValueType given) {
   return given.kind == parameter.type.kind && given.size == parameter.type.size && lanes_fit;
 }
 
-bool is_fused(const Argument& step) {
-  return static_cast<const StepGuard*>(step.object)->fused != 0;
+StepKind kind_of_step(const Argument& step) {
+  return static_cast<const StepGuard*>(step.object)->kind;
 }
 
 std::string describe_argument(const Argument& argument) {
-  if (argument.kind == Argument::step)
-    return is_fused(argument) ? "the steps of run_fused" : "a step of run_until";
+  if (argument.kind == Argument::step) {
+    return concat("a step of ", names_of(kind_of_step(argument)).loop);
+  }
   const char* form = "a buffer of ";
   if (argument.kind == Argument::value) form = "a value of ";
   if (argument.kind == Argument::local) form = "a Local of ";
@@ -40,7 +42,7 @@ bool same_kind(const Parameter& parameter, const Argument& argument) {
     case Argument::local:
       return parameter.kind == Parameter::local;
     case Argument::step:
-      return parameter.kind == Parameter::step && parameter.fused == is_fused(argument);
+      return parameter.kind == Parameter::step && parameter.steps == kind_of_step(argument);
     default:
       return parameter.kind == Parameter::global;
   }

@@ -60,7 +60,7 @@ KernelState::KernelState(cl_program program, std::uint64_t context, const Device
   check_refusal(status, name_);
   check(status, name_);
   signature_ = read_signature(handle_.get());
-  fused_ = std::ranges::any_of(signature_, &Parameter::fused);
+  for (const Parameter& parameter : signature_) steps_ = std::max(steps_, parameter.steps);
   if (!signature_.empty()) {
     bindings_ = {handle_.get(), signature_.back().index + Parameter::most_parts};
   }
@@ -127,7 +127,7 @@ void KernelState::submit(QueueState& queue, const RawRange& range,
     return status;
   };
   queue.submit(command, enqueue, end);
-  if (fused_) note_fused_launch();
+  if (steps_ != StepKind::single) note_launch_of_steps();
 }
 
 void KernelState::check_arguments(std::span<const Argument> arguments) const {
@@ -184,8 +184,8 @@ void KernelState::bind(const Parameter& parameter, const Argument& argument) {
     if (parameter.takes_size) set(sizeof size, &size);
     if (parameter.kind == Parameter::step) {
       const auto& guard = object_of<StepGuard>(argument);
-      const cl_ulong2 steps{{guard.first, guard.fused}};
-      set(parameter.fused ? sizeof steps : sizeof guard.first, &steps);
+      const cl_ulong4 steps{{guard.first, guard.count, guard.most_members, guard.patience}};
+      set(sizeof(cl_ulong) << static_cast<unsigned>(guard.kind), &steps);  // 1, 2 or 4 of them
     }
   } else if (parameter.kind == Parameter::local) {
     set(object_of<std::size_t>(argument) * argument.type.size, nullptr);
@@ -205,7 +205,10 @@ Extent KernelState::group_for(const RawRange& range) const {
     }
   }
   const Extent& asked = range.group[0] != 0 ? range.group : required_group_;
-  if (fused_) {
+  if (steps_ == StepKind::grid && range.dimensions != 1) {
+    throw InvalidArgument(name_, "the range of run_grid has one dimension");
+  }
+  if (steps_ == StepKind::fused) {
     if (asked[0] == 0 || asked == range.items) return range.items;
     throw InvalidArgument(
         name_, concat("fused steps run in one work-group, but the range has ",

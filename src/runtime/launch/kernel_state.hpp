@@ -35,7 +35,7 @@ class KernelState {
   LaunchTurns* const turns_;  // null unless the driver needs them
   Handle<cl_kernel> handle_;
   std::vector<Parameter> signature_;
-  bool fused_ = false;  // it takes CLRT_FUSED_STEPS, so a launch is one group
+  StepKind steps_ = StepKind::single;  // also if it takes none
   Extent required_group_{};
   std::size_t largest_group_ = 0;
   std::size_t free_local_bytes_ = 0;

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "runtime/base/driver_info.hpp"
+#include "runtime/base/step_names.hpp"
 
 namespace clrt::detail {
 namespace {
@@ -73,8 +74,10 @@ bool absorb(Parameter& previous, const Parameter& next) {
   if (previous.name == "clrt_flag" && next.name.starts_with("clrt_step")) {  // clrt/flow/step.cl
     previous.by_address = previous.kind == Parameter::value;
     previous.kind = Parameter::step;
-    previous.fused = next.name == "clrt_steps";
-    previous.name = previous.declaration = previous.fused ? "CLRT_FUSED_STEPS" : "CLRT_STEP";
+    previous.steps = next.name == "clrt_step"    ? StepKind::single
+                     : next.name == "clrt_steps" ? StepKind::fused
+                                                 : StepKind::grid;
+    previous.name = previous.declaration = names_of(previous.steps).parameter;
     return true;
   }
   const bool is_ulong = next.kind == Parameter::value && next.lanes == 1 &&

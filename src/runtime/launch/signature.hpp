@@ -25,7 +25,7 @@ struct Parameter {
   bool read_only = false;
   bool takes_offset = false;
   bool takes_size = false;
-  bool fused = false;       // CLRT_FUSED_STEPS, not CLRT_STEP
+  StepKind steps = StepKind::single;
   bool by_address = false;  // a step whose flag is a number, not a buffer
 };
 

@@ -1,10 +1,13 @@
 #include "runtime/program/guard_check.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "clrt/runtime/error.hpp"
+#include "runtime/base/step_names.hpp"
 #include "runtime/base/text.hpp"
 
 namespace clrt::detail {
@@ -54,19 +57,40 @@ Tokens tokens_of(std::string_view text) {
   return tokens;
 }
 
-/// Whether the function in whose parameters `at` stands has a body without `guard` in its place:
-/// as the first statement, or, unless `first`, anywhere at the top level.
-bool lacks(Tokens::const_iterator at, Tokens::const_iterator end, std::string_view guard,
-           bool first) {
+using Body = std::span<const std::string_view>;
+
+/// What follows the opening brace of the function in whose parameters `at` stands, up to its
+/// closing one. A declaration has none.
+std::optional<Body> body_after(Tokens::const_iterator at, Tokens::const_iterator end) {
   at = std::find_if(at, end, [](std::string_view token) { return token == "{" || token == ";"; });
-  if (at == end || *at == ";") return false;  // only a declaration
-  for (int depth = 1; depth != 0 && ++at != end;) {
-    if (*at == guard && depth == 1) return false;
-    if (first) break;
-    if (*at == "{") ++depth;
-    if (*at == "}") --depth;
+  if (at == end || *at == ";") return {};
+  const auto first = at + 1;
+  for (int depth = 1; depth != 0 && ++at != end;) depth += *at == "{" ? 1 : *at == "}" ? -1 : 0;
+  return Body{first, at};
+}
+
+bool has_at_top_level(Body body, std::string_view wanted) {
+  int depth = 0;
+  return std::ranges::any_of(body, [&](std::string_view token) {
+    depth += token == "{" ? 1 : token == "}" ? -1 : 0;
+    return depth == 0 && token == wanted;
+  });
+}
+
+/// What is wrong with the body of a kernel that takes this kind of step, or nothing.
+std::string fault_of(Body body, const StepNames& names) {
+  const bool is_single = names.kind == StepKind::single;
+  if (is_single ? body.empty() || body[0] != names.guard : !has_at_top_level(body, names.guard)) {
+    return concat(is_single ? "does not begin with " : "has no ", names.guard,
+                  ", so it would run after its loop has stopped");
   }
-  return true;
+  if (names.kind != StepKind::grid) return {};
+  for (const std::string_view token : body) {
+    if (token != "get_global_id" && token != "get_group_id") continue;
+    return concat("calls ", token, "; one group may stand in for several, so use ",
+                  token == "get_group_id" ? "clrt_group" : "clrt_item");
+  }
+  return {};
 }
 
 }  // namespace
@@ -75,16 +99,14 @@ void check_guards(std::string_view source) {
   const std::string spliced = splice_lines(source);
   const Tokens tokens = tokens_of(spliced);
   for (auto at = tokens.begin(); at != tokens.end(); ++at) {
-    if (*at != "CLRT_STEP" && *at != "CLRT_FUSED_STEPS") continue;
-    const bool fused = *at != "CLRT_STEP";
-    const std::string_view guard = fused ? "CLRT_EACH_STEP" : "CLRT_STEP_GUARD";
-    if (!lacks(at, tokens.end(), guard, !fused)) continue;
+    const auto* const names = std::ranges::find(step_names, *at, &StepNames::parameter);
+    if (names == step_names.end()) continue;
+    const std::optional<Body> body = body_after(at, tokens.end());
+    const std::string fault = body ? fault_of(*body, *names) : "";
+    if (fault.empty()) continue;
     const auto open = std::find(std::make_reverse_iterator(at), tokens.rend(), "(");
     const std::string_view name = tokens.rend() - open > 1 ? open[1] : "a kernel";
-    throw InvalidArgument(
-        "build a program",
-        concat(name, " takes ", *at, fused ? " but has no " : " but does not begin with ", guard,
-               ", so it would run after its loop has stopped"));
+    throw InvalidArgument("build a program", concat(name, " takes ", *at, " but ", fault));
   }
 }
 

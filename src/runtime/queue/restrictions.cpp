@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "clrt/runtime/device_only_scope.hpp"
+#include "runtime/base/step_names.hpp"
+#include "runtime/base/text.hpp"
 #include "runtime/queue/queue_state.hpp"
 
 namespace clrt {
@@ -13,7 +15,7 @@ namespace {
 thread_local struct {
   StepGuard step;
   const QueueState* queue = nullptr;
-  bool fused_launch_made = false;
+  bool has_launched_steps = false;
 } enqueuing;
 
 }  // namespace
@@ -49,15 +51,19 @@ void Restrictions::check(const Command& command, const QueueState& queue) {
     if (enqueuing.queue != &queue) {
       throw InvalidArgument(command.name, "a step's work must go to the loop's own queue");
     }
-    if (command.step->fused != 0 && enqueuing.fused_launch_made) {
-      throw InvalidArgument(
-          command.name,
-          "it is a second launch in the body of run_fused, where one kernel runs all the steps");
+    if (command.step->kind != StepKind::single && enqueuing.has_launched_steps) {
+      throw InvalidArgument(command.name, concat("it is a second launch in the body of ",
+                                                 names_of(command.step->kind).loop,
+                                                 ", where one kernel runs all the steps"));
     }
   } else if (enqueuing.queue != nullptr && command.kind != CommandKind::bookkeeping) {
-    throw InvalidArgument(command.name,
-                          "it would still run after the loop has stopped; inside a step, use only "
-                          "kernels that take CLRT_STEP, or in run_fused CLRT_FUSED_STEPS");
+    const StepKind kind = enqueuing.step.kind;
+    throw InvalidArgument(
+        command.name,
+        concat("it would still run after the loop has stopped; inside a step, use only "
+               "kernels that take ",
+               names_of(kind).parameter,
+               kind == StepKind::single ? ", or copy(queue, step, from, to)" : ""));
   }
 }
 
@@ -71,24 +77,22 @@ void require_host_access(const Queue& queue, std::string_view operation) {
   state_of(queue.context()).restrictions.check_wait(operation);
 }
 
-StepGuard current_step() noexcept { return enqueuing.step; }
+StepGuard current_step() noexcept {
+  StepGuard step = enqueuing.step;
+  if (step.kind == StepKind::grid) step.kind = StepKind::single;
+  return step;
+}
 
 void require_current(const StepGuard& step, std::string_view operation) {
   if (step.flag != enqueuing.step.flag || step.first != enqueuing.step.first ||
-      step.fused != enqueuing.step.fused) {
+      step.count != enqueuing.step.count) {
     throw InvalidArgument(operation, "a step is valid only during its own call");
   }
 }
 
-void note_fused_launch() noexcept { enqueuing.fused_launch_made = true; }
+void note_launch_of_steps() noexcept { enqueuing.has_launched_steps = true; }
 
-void require_fused_launch() {
-  if (!enqueuing.fused_launch_made) {
-    throw InvalidArgument(
-        "run fused steps",
-        "the body launched no kernel that takes CLRT_FUSED_STEPS, or its range was empty");
-  }
-}
+bool has_launched_steps() noexcept { return enqueuing.has_launched_steps; }
 
 }  // namespace detail
 

@@ -43,15 +43,14 @@ class StepScope {
 void require_host_access(const Queue& queue, std::string_view operation);
 
 /// The step that the calling thread is in; outside a loop, a guard that never stops a kernel.
-/// The library's own kernels take this for CLRT_STEP.
+/// The library's own kernels take this for CLRT_STEP, also in a chained run_grid.
 StepGuard current_step() noexcept;
 
 /// Throws unless the calling thread is in `step`.
 void require_current(const StepGuard& step, std::string_view operation);
 
-/// Notes that the calling thread has launched the kernel of the fused steps that it is in.
-void note_fused_launch() noexcept;
-/// Throws unless it has.
-void require_fused_launch();
+/// Whether the calling thread has launched the one kernel of its run_fused or run_grid.
+void note_launch_of_steps() noexcept;
+bool has_launched_steps() noexcept;
 
 }  // namespace clrt::detail

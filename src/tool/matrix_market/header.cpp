@@ -55,7 +55,8 @@ MatrixHeader read_banner(WordScanner& scanner) {
         "the matrix is complex; only real ones are supported, so use another solver");
   if (symmetry == "skew-symmetric") {
     throw scanner.error(
-        "the matrix is skew-symmetric, so it cannot be positive definite; use another method");
+        "the matrix is skew-symmetric, so x . A x is 0 for every x, on which both conjugate "
+        "gradients and BiCGStab break down");
   }
   require_one_of(scanner, words[0], {"matrix"});
   require_one_of(scanner, format, {"coordinate", "array"});

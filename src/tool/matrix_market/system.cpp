@@ -72,8 +72,9 @@ std::optional<FileError> find_asymmetry(const std::string& name, const Entries& 
                         format_real(opposite);
     if (image != nullptr) cause += " on line " + std::to_string(image->line);
     cause += is_triangular(entries)
-                 ? "; if the file holds one triangle, make the banner say 'symmetric'"
-                 : "; conjugate gradients need them equal, so correct one or use another method";
+                 ? "; if the file holds one triangle, make the banner say 'symmetric', and "
+                   "otherwise add --method bicgstab"
+                 : "; conjugate gradients need them equal, so correct one or add --method bicgstab";
     return FileError{name, entry.line, cause};
   }
   return std::nullopt;
@@ -98,8 +99,8 @@ std::optional<std::string> check_symmetry(const std::string& name, const Entries
   return slight->what();
 }
 
-SymmetricMatrix whole_matrix(const MatrixHeader& header, const Entries& entries) {
-  SymmetricMatrix matrix{.size = header.rows};
+SquareMatrix whole_matrix(const MatrixHeader& header, const Entries& entries) {
+  SquareMatrix matrix{.size = header.rows};
   const std::size_t most = most_when_mirrored(header, entries.size());
   matrix.rows.reserve(most);
   matrix.columns.reserve(most);
@@ -116,18 +117,24 @@ SymmetricMatrix whole_matrix(const MatrixHeader& header, const Entries& entries)
   return matrix;
 }
 
-}  // namespace
-
-SymmetricMatrix read_symmetric_matrix(const TextFile& file) {
+SquareMatrix read_matrix_file(const TextFile& file, bool must_be_symmetric) {
   WordScanner scanner{file};
   const MatrixHeader header = read_matrix_header(scanner);
   require_solvable_shape(scanner, header);
   const Entries entries = read_matrix_entries(scanner, header);
   if (header.is_symmetric) require_each_pair_once(file.name, entries);
-  SymmetricMatrix matrix = whole_matrix(header, entries);
-  if (!header.is_symmetric) matrix.asymmetry = check_symmetry(file.name, entries, matrix.size);
+  SquareMatrix matrix = whole_matrix(header, entries);
+  if (must_be_symmetric && !header.is_symmetric) {
+    matrix.asymmetry = check_symmetry(file.name, entries, matrix.size);
+  }
   return matrix;
 }
+
+}  // namespace
+
+SquareMatrix read_square_matrix(const TextFile& file) { return read_matrix_file(file, false); }
+
+SquareMatrix read_symmetric_matrix(const TextFile& file) { return read_matrix_file(file, true); }
 
 std::vector<double> read_right_hand_side(const TextFile& file, std::size_t size) {
   WordScanner scanner{file};

@@ -1,4 +1,4 @@
-// The parts of a symmetric system A x = b, as Matrix Market files. The memory that a reader takes
+// The parts of a system A x = b, as Matrix Market files. The memory that a reader takes
 // follows from the size of the file, and never from what its header claims.
 #pragma once
 
@@ -15,7 +15,7 @@
 namespace clrt::tool {
 
 /// The nonzero entries of both triangles, each place once, with indices that count from 0.
-struct SymmetricMatrix {
+struct SquareMatrix {
   std::size_t size = 0;  ///< The number of rows, and of columns.
   std::vector<std::uint32_t> rows;
   std::vector<std::uint32_t> columns;
@@ -24,9 +24,10 @@ struct SymmetricMatrix {
   std::optional<std::string> asymmetry;
 };
 
-/// Throws FileError, also if the matrix is not square, has too few entries to fill its rows, or has
-/// an asymmetry above 1e-12 of its largest entry.
-SymmetricMatrix read_symmetric_matrix(const TextFile& file);
+/// Throws FileError, also if the matrix is not square, or has too few entries to fill its rows.
+SquareMatrix read_square_matrix(const TextFile& file);
+/// The same, and also if it has an asymmetry above 1e-12 of its largest entry.
+SquareMatrix read_symmetric_matrix(const TextFile& file);
 
 /// Throws FileError, also if the file is not `size` by 1.
 std::vector<double> read_right_hand_side(const TextFile& file, std::size_t size);

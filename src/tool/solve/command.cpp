@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "clrt/linalg/bicgstab.hpp"
 #include "clrt/linalg/conjugate_gradients.hpp"
 #include "clrt/runtime/transfer.hpp"
 #include "tool/console.hpp"
@@ -27,27 +28,32 @@ struct Solution {
 };
 
 /// The library checks this too, but it counts rows from 0 and knows neither the file nor the flag.
-void require_full_diagonal(const std::string& name, const SymmetricMatrix& a) {
+void require_full_diagonal(const std::string& name, const SquareMatrix& a, SolveMethod method) {
   std::vector<bool> filled(a.size);
   for (std::size_t i = 0; i < a.values.size(); ++i) {
     if (a.rows[i] == a.columns[i]) filled[a.rows[i]] = true;
   }
   const auto gap = std::find(filled.begin(), filled.end(), false);
   if (gap == filled.end()) return;
-  throw FileError(name, "the diagonal is zero in row " + std::to_string(gap - filled.begin() + 1) +
-                            ", so the matrix is not positive definite and the Jacobi "
-                            "preconditioner cannot be used; to try without it, add --no-jacobi");
+  throw FileError(
+      name, "the diagonal is zero in row " + std::to_string(gap - filled.begin() + 1) +
+                (method == SolveMethod::bicgstab ? ", so"
+                                                 : ", so the matrix is not positive definite and") +
+                " the Jacobi preconditioner cannot be used; to try without it, add --no-jacobi");
 }
 
-SymmetricMatrix read_matrix(const SystemOptions& options) {
+SquareMatrix read_matrix(const SystemOptions& options) {
   const TextFile file = read_text_file(options.matrix);
-  SymmetricMatrix a = read_symmetric_matrix(file);
+  SquareMatrix a = options.method == SolveMethod::bicgstab ? read_square_matrix(file)
+                                                           : read_symmetric_matrix(file);
   if (a.asymmetry) warn(*a.asymmetry);
-  if (options.solver.preconditioner == Preconditioner::jacobi) require_full_diagonal(file.name, a);
+  if (options.solver.preconditioner == Preconditioner::jacobi) {
+    require_full_diagonal(file.name, a, options.method);
+  }
   return a;
 }
 
-Solution solve(Queue& queue, const SymmetricMatrix& a, const std::vector<double>& b,
+Solution solve(Queue& queue, const SquareMatrix& a, const std::vector<double>& b,
                const SystemOptions& options) {
   using namespace std::chrono_literals;
   StatusLine status;
@@ -60,7 +66,9 @@ Solution solve(Queue& queue, const SymmetricMatrix& a, const std::vector<double>
   const Buffer<double> x = upload(queue, std::vector<double>(a.size));
   SolveOptions solver = options.solver;
   solver.progress = show_progress;
-  SolveResult result = conjugate_gradients(queue, matrix, upload(queue, b), x, solver);
+  const auto method =
+      options.method == SolveMethod::bicgstab ? bicgstab<double> : conjugate_gradients<double>;
+  SolveResult result = method(queue, matrix, upload(queue, b), x, solver);
   return {std::move(result), download(queue, x)};
 }
 
@@ -86,7 +94,7 @@ void run(const SystemOptions& options) {
   std::optional<OutputFile> history;
   if (options.history) history.emplace(*options.history);
 
-  const SymmetricMatrix a = read_matrix(options);
+  const SquareMatrix a = read_matrix(options);
   const std::vector<double> b =
       options.right_hand_side
           ? read_right_hand_side(read_text_file(*options.right_hand_side), a.size)

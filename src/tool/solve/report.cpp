@@ -25,6 +25,22 @@ double norm(std::span<const double> x) {
                          [](double sum, double value) { return std::hypot(sum, value); });
 }
 
+std::string breakdown_text(Breakdown cause) {
+  if (cause == Breakdown::curvature) {
+    return "the matrix is not positive definite; check that its boundary values are set, or add "
+           "--method bicgstab";
+  }
+  if (cause == Breakdown::not_finite) {
+    return "a value overflowed; check that the matrix is not singular, or scale the system";
+  }
+  const std::string what = cause == Breakdown::rho     ? "rho is zero"
+                           : cause == Breakdown::omega ? "omega is zero"
+                                                       : "alpha has a divisor of zero";
+  return "BiCGStab's " + what +
+         ", and a fresh start did not help; check that the matrix is not singular, "
+         "or reorder its rows to put large entries on the diagonal";
+}
+
 }  // namespace
 
 std::string progress_text(std::uint64_t steps, double residual, double tolerance) {
@@ -32,7 +48,7 @@ std::string progress_text(std::uint64_t steps, double residual, double tolerance
          ", goal " + format_real(tolerance);
 }
 
-std::string solve_report(const Device& device, const SymmetricMatrix& a, const SolveResult& result,
+std::string solve_report(const Device& device, const SquareMatrix& a, const SolveResult& result,
                          std::span<const double> x) {
   std::ostringstream text;
   text << "device:    " << describe(device) << '\n'
@@ -56,9 +72,7 @@ std::string failure_text(const SolveResult& result, double tolerance) {
   if (result.end == SolveEnd::step_limit) {
     return start + "at the step limit the residual is " + shortfall + "; raise --max-iter or --tol";
   }
-  return start +
-         "breakdown; the matrix is not positive definite, or a value overflowed; check that "
-         "its boundary values are set, scale it, or use another method";
+  return start + "breakdown; " + breakdown_text(result.breakdown);
 }
 
 std::string doubt_text(const SolveResult& result) {
@@ -68,7 +82,7 @@ std::string doubt_text(const SolveResult& result) {
          scientific(result.scaled_residual) +
          (result.end == SolveEnd::step_limit
               ? "; raise --max-iter"
-              : "; check that the matrix is positive definite, or make its largest rows smaller");
+              : "; check that the matrix suits the method, or make its largest rows smaller");
 }
 
 }  // namespace clrt::tool

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "clrt/linalg/conjugate_gradients.hpp"
+#include "clrt/linalg/solve.hpp"
 #include "clrt/runtime/device.hpp"
 #include "tool/matrix_market/system.hpp"
 
@@ -13,7 +13,7 @@ namespace clrt::tool {
 
 std::string progress_text(std::uint64_t steps, double residual, double tolerance);
 
-std::string solve_report(const Device& device, const SymmetricMatrix& a, const SolveResult& result,
+std::string solve_report(const Device& device, const SquareMatrix& a, const SolveResult& result,
                          std::span<const double> x);
 
 /// Why a solve did not converge, and what may help.

@@ -26,7 +26,7 @@ const std::string symmetric = banner("coordinate real symmetric");
 const std::string array = banner("array real general");
 
 Dense matrix(const std::string& bytes) {
-  const SymmetricMatrix sparse = read_symmetric_matrix(decode_text("a", bytes));
+  const SquareMatrix sparse = read_symmetric_matrix(decode_text("a", bytes));
   Dense dense(sparse.size, Vector(sparse.size));
   for (std::size_t i = 0; i < sparse.values.size(); ++i) {
     dense.at(sparse.rows.at(i)).at(sparse.columns.at(i)) += sparse.values[i];
@@ -157,7 +157,7 @@ TEST(MatrixMarket, AsymmetryIsMeasuredAgainstTheLargestEntry) {
   EXPECT_EQ(matrix(start + "2 1 1.9\n"), (Dense{{-1e12, 1}, {1.9, 0}}));
   EXPECT_EQ(error_text([&] { matrix(start + "2 1 2.1\n"); }),
             "a:4: the matrix is not symmetric: (1, 2) is 1, but (2, 1) is 2.1 on line 5; "
-            "conjugate gradients need them equal, so correct one or use another method");
+            "conjugate gradients need them equal, so correct one or add --method bicgstab");
 }
 
 TEST(MatrixMarket, AHugeEntryDoesNotHideAnAsymmetry) {

@@ -126,6 +126,27 @@ TEST_F(Solve, RandomSystemsAgreeWithElimination) {
   }
 }
 
+TEST_F(Solve, BiCgStabTakesWhatIsNotSymmetricAndNamesItsBreakdown) {
+  Dense a = random_matrix(40, random);
+  Dense columns = a;
+  for (std::size_t row = 0; row < a.size(); ++row) {
+    for (std::size_t column = 0; column < row; ++column)
+      columns[column][row] = a[row][column] /= -2;
+  }
+  EXPECT_TRUE(contains(solve(array_file(columns)).err, "--method bicgstab"));
+  const Outcome outcome =
+      solve(array_file(columns), "--method bicgstab --tol 1e-13 --history h.csv");
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  expect_solution(outcome.out, eliminate(a, Vector(a.size(), 1)), 1e-11);
+  expect_history(outcome);
+
+  const std::string turn = array_file({{0, -1}, {1, 0}});
+  EXPECT_TRUE(contains(solve(turn, "--method bicgstab").err, "zero in row 1, so the Jacobi"));
+  const Outcome broken = solve(turn, "--method bicgstab --no-jacobi");
+  EXPECT_EQ(broken.status, 1);
+  EXPECT_TRUE(contains(broken.err, "breakdown; BiCGStab's alpha"));
+}
+
 TEST_F(Solve, JacobiIsOnUnlessTurnedOff) {
   const std::string diagonal = symmetric + "3 3 3\n1 1 1\n2 2 2\n3 3 4\n";
   EXPECT_EQ(reported(solve(diagonal), "steps"), 1);
