@@ -106,17 +106,17 @@ def function(term: Term, values: list[q.Expr]) -> q.Expr:
             return abs(first) < literal(float("inf"), dtype)
         case "IsInfinite" if dtype.is_float():
             return abs(first) == literal(float("inf"), dtype)
-        case "negate" | "abs" if dtype.is_numeric():
+        case "negate" | "abs" if dtype.is_numeric() and not dtype.is_unsigned_integer():
             own = first.cast(type_of(dtype)) if dtype.is_integer() else first
             result = -own if term.op == "negate" else abs(own)
             return q.wrapping(result) if dtype.is_integer() else result
-        case "round" | "floor" | "ceil" if dtype.is_integer():
+        case "abs" | "round" | "floor" | "ceil" if dtype.is_integer():
             return first
-        case "round" if term.options[1] in _ROUNDINGS:
+        case "round" if dtype.is_numeric() and term.options[1] in _ROUNDINGS:
             return q.round(first, term.options[0], _ROUNDINGS[term.options[1]])
-        case "floor":
+        case "floor" if dtype.is_numeric():
             return q.round(first, 0, q.Rounding.down)
-        case "ceil":
+        case "ceil" if dtype.is_numeric():
             return -q.round(-first, 0, q.Rounding.down)
         case "sqrt" if term.dtype.is_float():
             return square_root(first, term.dtype)

@@ -87,6 +87,11 @@ def floats(op: str, a: q.Expr, b: q.Expr, dtype: DataType, by_scalar: bool) -> q
 def times(op: str, a: q.Expr, b: q.Expr, dtypes: list[DataType], dtype: DataType) -> q.Expr:
     """Sums and differences of dates, times and durations, which are made in the result's unit."""
     unit = getattr(dtype, "time_unit", "us")
+    zones = {one.time_zone for one in dtypes if isinstance(one, pl.Datetime)}
+    if len(zones) > 1 or (
+        op == "Minus" and [one == pl.Duration for one in dtypes] == [True, False]
+    ):
+        raise Refusal(f"{op} of {dtypes[0]} and {dtypes[1]}")
     instant = q.Type.timestamp(q.TimeUnit[unit], "")
 
     def units(value: q.Expr, own: DataType) -> q.Expr:
@@ -124,7 +129,8 @@ def cast(value: q.Expr, source: DataType, target: DataType, mode: int) -> q.Expr
     if target.is_decimal() and (source.is_integer() or source.is_decimal()):
         return _to_decimal(value, source, target)
     if source.is_integer() and isinstance(target, pl.Date | pl.Datetime | pl.Duration):
-        return value.cast(type_of(source)).cast(wanted)
+        units = pl.Int32() if target == pl.Date else pl.Int64()
+        return _to_integer(value, source, units, mode).cast(type_of(units)).cast(wanted)
     if isinstance(source, pl.Date | pl.Datetime) and (
         isinstance(target, pl.Datetime) or (target == pl.Date and is_in_utc(source))
     ):
