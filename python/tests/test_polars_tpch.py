@@ -4,6 +4,7 @@ Each query compiles for some seconds. CLRT_TPCH=all runs all 22 on each kind of 
 """
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -44,3 +45,12 @@ def test_a_query_agrees_with_polars(sources, source, number):
     assert expected.drop_nulls().height > 0
     result = ours.collect(engine=clrt.polars.Engine(raise_on_fail=True))
     assert_frame_equal(result, expected, rel_tol=1e-9)
+
+
+def test_the_benchmark_reports_each_engine(tmp_path):
+    script = Path(__file__).parents[2] / "bench/tpch.py"
+    options = ["--scale=0.01", "--queries=6", "--runs=1", "--driver-cache", f"--data={tmp_path}"]
+    lines = subprocess.check_output([sys.executable, script, *options], text=True).splitlines()
+    (total,) = (line.split()[1:] for line in lines if line.split()[:1] == ["all"])
+    assert len(total) == 6
+    assert min(map(float, total)) > 0

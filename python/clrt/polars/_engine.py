@@ -130,12 +130,12 @@ class Engine(pl.InMemoryEngine):  # type: ignore[misc]
             if trial.frame(step) is None or not step.schema:
                 pending += step.inputs
             elif _has_work(step):
-                self._run(plan, step)
+                self._run(plan, step, trial)
 
-    def _run(self, plan: Plan, step: Step) -> None:
+    def _run(self, plan: Plan, step: Step, trial: Translation) -> None:
         """Where the run fails, Polars has the last word: it has its own errors, and more memory."""
         try:
-            translation = Translation(plan, self._queue, trial=False)
+            translation = Translation(plan, self._queue, trial=False) if trial.emptied else trial
             if (frame := translation.frame(step)) is None:
                 raise Unsupported(f"the engine does not take {translation.refusals[0][1]}")
             plan.replace(step, collect(frame.query, step.schema, self._queue))

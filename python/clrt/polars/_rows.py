@@ -86,9 +86,7 @@ class Rows:
             return numbers.floats(term.op, a, b, term.dtype, by_scalar)
         if term.dtype.is_integer() and dtypes == [term.dtype] * 2 and term.op != "TrueDivide":
             return numbers.integers(term.op, a, b, term.dtype)
-        # Polars' plan has the wrong precision for a decimal and a Null.
-        has_null = any(x.op == "Cast" and x.operands[0].dtype == pl.Null for x in term.operands)
-        if all(one.is_decimal() for one in dtypes) and not has_null:
+        if all(one.is_decimal() for one in dtypes):
             return numbers.decimals(term.op, a, b, term.dtype)
         if term.dtype.is_temporal() and term.op in ("Plus", "Minus"):
             return numbers.times(term.op, a, b, dtypes, term.dtype)

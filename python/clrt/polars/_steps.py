@@ -14,13 +14,14 @@ from clrt.polars._rows import Groups, Rows, in_order
 
 
 class Translation:
-    """A `trial` reads no data. It finds what is refused, and its queries are not for running."""
+    """A `trial` finds what is refused. It reads no data, so host frames and files are `emptied`."""
 
     def __init__(self, plan: Plan, queue: Queue, trial: bool) -> None:
         self._plan = plan
         self._queue = queue
         self._trial = trial
         self._frames: dict[Step, Frame | None] = {}
+        self.emptied = False
         self.refusals: list[tuple[Step, str]] = []
 
     def frame(self, step: Step) -> Frame | None:
@@ -94,6 +95,7 @@ class Translation:
 
     def _host_frame(self, columns: list[pl.Series], size: int) -> Frame:
         if self._trial:
+            self.emptied = True
             return Frame(q.scan(table_of([one.clear() for one in columns], 0)), size)
         return Frame(q.scan(table_of(columns, size)), size)
 
@@ -143,6 +145,7 @@ class Translation:
         if not adds and not any(are_rows):
             rows, frame = Groups(rows, terms).rows, frame._replace(size=1)
         names = [one.output_name for one in expressions]
+        _check_results(step, names, terms)
         values = dict(zip(names, rows.values(terms), strict=True))
         columns = [(name, values.get(name, q.col(name))) for name in step.schema]
         return frame._replace(query=select(rows.query, columns))
@@ -156,9 +159,17 @@ class Translation:
         terms = self._plan.terms(source, view.aggs)
         if any(term.shape == Shape.ROWS for term in terms):
             raise Refusal("an expression that is none of the aggregates that the device has")
+        _check_results(step, [one.output_name for one in view.aggs], terms)
         groups = Groups(Rows(rows.query, keys), terms, view.maintain_order).rows
         values = [*map(q.col, keys), *groups.values(terms)]
         return frame._replace(query=select(groups.query, zip(step.schema, values, strict=True)))
+
+
+def _check_results(step: Step, names: list[str], terms: list[Term]) -> None:
+    """A step's schema may date from before its casts, as for a decimal plus a Null."""
+    for name, term in zip(names, terms, strict=True):
+        if step.schema.get(name) != term.dtype:
+            raise Refusal(f"the column {name!r}, to which the plan gives two types")
 
 
 def _passing(frame: Frame, conditions: list[Term]) -> Frame:
