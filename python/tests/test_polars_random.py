@@ -1,14 +1,12 @@
 """Seeded random queries on the engine, with no fallback, against Polars' own.
 
-To try more seeds: python python/tests/test_polars_random.py FIRST COUNT
+Each compiles for some seconds. With --thorough there are 40.
 """
 
 import operator
-import sys
 from random import Random
 
 import polars as pl
-import pytest
 from polars import col
 
 import clrt.polars
@@ -135,7 +133,12 @@ class Draw:
         )
 
 
-@pytest.mark.parametrize("seed", range(4, 12))
+def pytest_generate_tests(metafunc):
+    metafunc.parametrize(
+        "seed", range(40) if metafunc.config.getoption("--thorough") else range(4, 12)
+    )
+
+
 def test_a_random_query_agrees_with_polars(seed):
     drawn = Draw(seed)
     ours, theirs = drawn.pair
@@ -144,10 +147,3 @@ def test_a_random_query_agrees_with_polars(seed):
     except Exception as error:
         error.add_note(f"seed {seed}:\n{theirs.explain(optimized=False)}")
         raise
-
-
-if __name__ == "__main__":
-    first, count = map(int, sys.argv[1:])
-    for seed in range(first, first + count):
-        test_a_random_query_agrees_with_polars(seed)
-    print(f"{count} queries agree.")

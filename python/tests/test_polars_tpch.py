@@ -1,9 +1,8 @@
 """TPC-H on the engine, with no fallback, against Polars' own.
 
-Each query compiles for some seconds. CLRT_TPCH=all runs all 22 on each kind of source.
+Each query compiles for some seconds. With --thorough, it runs all 22 on each kind of source.
 """
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -17,11 +16,13 @@ sys.path.append(str(Path(__file__).parents[2] / "bench"))
 from tpch_queries import QUERIES, Tables, generate, with_floats
 
 USUAL = {"host": [1, 13, 19, 22], "device": [2, 8, 16, 21], "parquet floats": [4, 15, 17]}
-CASES = [
-    (source, number)
-    for source, numbers in USUAL.items()
-    for number in (QUERIES if os.environ.get("CLRT_TPCH") == "all" else numbers)
-]
+
+
+def pytest_generate_tests(metafunc):
+    if "number" in metafunc.fixturenames:
+        chosen = dict.fromkeys(USUAL, QUERIES) if metafunc.config.getoption("--thorough") else USUAL
+        cases = [(source, number) for source, numbers in chosen.items() for number in numbers]
+        metafunc.parametrize(("source", "number"), cases)
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +39,6 @@ def sources(tmp_path_factory):
     }
 
 
-@pytest.mark.parametrize(("source", "number"), CASES)
 def test_a_query_agrees_with_polars(sources, source, number):
     ours, theirs = map(QUERIES[number], sources[source])
     expected = theirs.collect()
