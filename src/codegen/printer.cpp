@@ -1,6 +1,7 @@
 #include "codegen/printer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "runtime/base/text.hpp"
@@ -36,6 +37,14 @@ std::string literal_of(const Node& node) {
   if (node.type == ty::u64) return concat(node.bits, "ul");
   const bool is_struct = node.type.name.front() <= 'Z';
   return is_struct ? concat('(', node.type.name, "){0}") : concat('(', node.type.name, ')', number);
+}
+
+/// Whether no operator of the line could take a part of the expression that goes to this place.
+bool stands_alone(std::string_view line, std::size_t place) {
+  const std::string_view before = line.substr(0, place);
+  const auto opens = [&](std::string_view end) { return before.ends_with(end); };
+  return std::ranges::any_of(std::array{"(", "[", "{", ", ", " = ", " += ", "return "}, opens) &&
+         line.find_first_of(")]},;", place) == place + 1;
 }
 
 class Printer {
@@ -270,7 +279,10 @@ class Printer {
   std::string fill_in(const Line& line) {
     std::string filled;
     auto value = glue_.values(line).begin();
-    for (const char c : line.text) filled += c == '$' ? reference(*value++) : std::string(1, c);
+    for (std::size_t at = 0; at < line.text.size(); ++at) {
+      const char c = line.text[at];
+      filled += c == '$' ? reference(*value++, !stands_alone(line.text, at)) : std::string(1, c);
+    }
     return filled;
   }
 

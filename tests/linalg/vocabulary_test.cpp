@@ -80,6 +80,14 @@ TEST_F(VocabularyTest, WhatOnePassCannotDoIsRefusedBeforeAnythingChanges) {
   EXPECT_EQ(download(queue, y), counting<double>(4));
 }
 
+TEST_F(VocabularyTest, ADotProductTakesEachSideWhole) {
+  const auto x = upload(queue, std::vector{1., 2., 3.});
+  const Buffer<double> sums{queue, 2};
+  evaluate(queue, {set(sums.slice(0, 1), dot(x, x - 1)),
+                   set(sums.slice(1, 1), dot(where(x > 1, x, 0), x + 1))});
+  EXPECT_EQ(download(queue, sums), (std::vector{0. + 2 + 6, 0. + 6 + 12}));
+}
+
 TEST_F(VocabularyTest, AMatrixOverDeviceArraysFollowsItsValues) {
   const auto draw = [&] { return static_cast<double>(random() % 5) - 2; };
   for (const std::size_t longest : {0, 5, 128, 129, 20'000}) {  // up to three levels
