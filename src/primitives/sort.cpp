@@ -10,6 +10,7 @@
 #include "primitives/scan.hpp"
 #include "runtime/base/text.hpp"
 #include "runtime/context/fallback.hpp"
+#include "runtime/memory/allocation.hpp"
 
 namespace clrt::detail {
 namespace {

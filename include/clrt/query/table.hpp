@@ -40,7 +40,7 @@ template <class T>
 inline constexpr bool is_optional<std::optional<T>> = true;
 
 template <class T>
-FieldData field_data(std::vector<T> values) {
+FieldData field_data(std::vector<T> values) {  // NOLINT(performance-*): numbers are moved
   if constexpr (is_optional<T>) {
     std::vector<typename T::value_type> plain(values.size());
     std::vector<std::uint8_t> validity((values.size() + 7) / 8);

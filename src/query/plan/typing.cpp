@@ -83,7 +83,7 @@ Result sum_result(const Type& type) {
 bool can_pass_to_function(const Type& type) { return !is_wide(type) && type.kind() != Kind::null; }
 
 Result result_if_any(const Syntax& syntax, Types operands) {
-  const Type first = operands.empty() ? Type{} : operands.front();
+  Type first = operands.empty() ? Type{} : operands.front();
   switch (syntax.op) {
     case Op::column:
     case Op::literal:

@@ -37,7 +37,7 @@ Hardware hardware_of(const Device& device) {
       .language = major_version(query<CL_DEVICE_OPENCL_C_VERSION>(handle, operation))};
 
   // A driver may list a vendor's extension and answer only some of its queries.
-  const auto ask = [&]<class Answer>(std::string_view extension, cl_uint what, Answer none) {
+  const auto ask = [&]<class Answer>(std::string_view extension, cl_uint what, const Answer& none) {
     Answer answer = none;
     return hardware.has(extension) && handle.getInfo(what, &answer) == CL_SUCCESS ? answer : none;
   };

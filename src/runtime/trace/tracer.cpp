@@ -37,7 +37,7 @@ void Tracer::close_track(std::size_t track) noexcept {
   try {
     write_ended(track);
     file_.flush();
-  } catch (const std::exception&) {
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     // The file remembers a failed write, and `summary` reports it.
   }
   in_flight_.erase(track);

@@ -17,8 +17,8 @@ namespace {
 std::string_view wide_encoding(std::string_view bytes) {
   const std::string_view top = bytes.substr(0, 256);
   UErrorCode status = U_ZERO_ERROR;
-  const auto size = static_cast<std::int32_t>(top.size());
-  if (const char* marked = ucnv_detectUnicodeSignature(top.data(), size, nullptr, &status)) {
+  if (const char* marked = ucnv_detectUnicodeSignature(
+          top.data(), static_cast<std::int32_t>(top.size()), nullptr, &status)) {
     const std::string_view name = marked;
     return name.starts_with("UTF-16") || name.starts_with("UTF-32") ? name : "";
   }

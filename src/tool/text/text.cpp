@@ -23,8 +23,8 @@ Character take_character(std::string_view& text) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   std::size_t size = 0;
   UChar32 code = 0;
-  U8_NEXT(bytes, size, text.size(), code);
-  const Character character{code, {text.data(), size}};
+  U8_NEXT(bytes, size, text.size(), code);  // NOLINT(bugprone-*): ICU's macro
+  const Character character{code, text.substr(0, size)};
   text.remove_prefix(size);
   return character;
 }

@@ -174,8 +174,8 @@ TEST(CsvTable, AnEmptyFileIsATableOnlyIfItNeedsNoHeader) {
 
 TEST(CsvTable, KnowsTheLineOfEachRow) {
   const CsvTable table = parse("Title\nid,v\n1,a\n2,\"b\n\"\n3,c\n\n4,d\n5,e\n");
-  std::vector<std::size_t> lines;
-  for (std::size_t row = 0; row < table.row_count(); ++row) lines.push_back(table.line_of(row));
+  std::vector<std::size_t> lines(table.row_count());
+  for (std::size_t row = 0; row < lines.size(); ++row) lines[row] = table.line_of(row);
   EXPECT_EQ(lines, (std::vector<std::size_t>{3, 4, 6, 8, 9}));
 }
 
