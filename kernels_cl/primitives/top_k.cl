@@ -42,7 +42,8 @@ GROUP_KERNEL void choose_digit(uint k, uint shift, global Search* search) {
   for (uint digit = item(); digit <= DIGITS; digit += GROUP_SIZE) {
     starts[digit] = digit < DIGITS ? search->counts[digit] : 0;
   }
-  const uint wanted = k - (uint)group_broadcast(item() == 0 ? search->below : 0, &scratch);
+  const uint wanted = k - search->below;
+  barrier(CLK_GLOBAL_MEM_FENCE);  // all have read that before one changes it
   scan_local(starts, DIGITS + 1, &scratch);
   for (uint digit = item(); digit < DIGITS; digit += GROUP_SIZE) {
     search->counts[digit] = 0;
