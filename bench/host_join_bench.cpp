@@ -31,7 +31,7 @@ kernel void check(global const uint* probe_rows, global const uint* build_rows, 
 }
 )";
 
-/// `allocate(size)` makes a host array. With `fresh_output`, the clock covers making the result's.
+/// `allocate(size)` makes a host array. With `fresh_output`, the result goes into new memory.
 template <class Allocate>
 void measure_host_join(Run& run, const Allocate& allocate, bool fresh_output = false) {
   clrt::Queue& queue = run.queue;
@@ -53,10 +53,10 @@ void measure_host_join(Run& run, const Allocate& allocate, bool fresh_output = f
     clrt::download(queue, build_keys, build);
     clrt::download(queue, probe_keys, probe);
   };
-  const auto check = [&] {
+  const auto check = [&](const auto& probes, const auto& builds) {
     const auto wrong = clrt::upload(queue, std::vector{0U});
-    program.kernel("check")(queue, every_row, clrt::upload(queue, probe_rows),
-                            clrt::upload(queue, build_rows), size, wanted, wrong);
+    program.kernel("check")(queue, every_row, clrt::upload(queue, probes),
+                            clrt::upload(queue, builds), size, wanted, wrong);
     verify(clrt::download(queue, wrong).front() == 0, "a pair is wrong or repeated");
   };
 
@@ -64,28 +64,25 @@ void measure_host_join(Run& run, const Allocate& allocate, bool fresh_output = f
   const double seconds = run.report_median([&] {
     draw();
     std::size_t pairs = 0;
+    clrt::HostBuffer<clrt::RowId> new_probe_rows;
+    clrt::HostBuffer<clrt::RowId> new_build_rows;
     const auto consume = [&](const clrt::Matches& chunk) {
       verify(chunk.size() <= size - pairs, "there are too many pairs");
-      clrt::download(queue, chunk.probe_rows, std::span{&probe_rows[pairs], chunk.size()});
-      clrt::download(queue, chunk.build_rows, std::span{&build_rows[pairs], chunk.size()});
+      if (fresh_output) {
+        new_probe_rows.append(queue, chunk.probe_rows);
+        new_build_rows.append(queue, chunk.build_rows);
+      } else {
+        clrt::download(queue, chunk.probe_rows, std::span{&probe_rows[pairs], chunk.size()});
+        clrt::download(queue, chunk.build_rows, std::span{&build_rows[pairs], chunk.size()});
+      }
       pairs += chunk.size();
     };
-    if (fresh_output) {
-      probe_rows = allocate(0);
-      build_rows = allocate(0);
-      run.context.trim();
-    }
+    if (fresh_output) run.context.trim();
     const clrt::Counters before = run.context.counters();
-    const double elapsed = run.time([&] {
-      if (fresh_output) {
-        probe_rows = allocate(size);
-        build_rows = allocate(size);
-      }
-      clrt::join(queue, probe, build, consume);
-    });
+    const double elapsed = run.time([&] { clrt::join(queue, probe, build, consume); });
     allocations = (run.context.counters() - before).allocations;
     verify(pairs == size, "there are too few pairs");
-    check();
+    fresh_output ? check(new_probe_rows, new_build_rows) : check(probe_rows, build_rows);
     return elapsed;
   });
   const std::size_t bytes = (build_size + 3 * size) * sizeof(std::uint32_t);

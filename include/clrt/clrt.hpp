@@ -41,6 +41,7 @@
 #include "clrt/runtime/device_only_scope.hpp"
 #include "clrt/runtime/error.hpp"
 #include "clrt/runtime/event.hpp"
+#include "clrt/runtime/host_buffer.hpp"
 #include "clrt/runtime/kernel.hpp"
 #include "clrt/runtime/pinned_buffer.hpp"
 #include "clrt/runtime/program.hpp"

@@ -49,8 +49,8 @@ struct CollectedPairs {
   HostBytes build_rows;
 
   void append(Queue& queue, const Matches& matches) {
-    download_onto(queue, raw_of(matches.probe_rows), probe_rows);
-    download_onto(queue, raw_of(matches.build_rows), build_rows);
+    probe_rows.append(queue, raw_of(matches.probe_rows));
+    build_rows.append(queue, raw_of(matches.build_rows));
   }
 
   ArrowExport finish(JoinKind kind) {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "arrow/host_bytes.hpp"
+#include "clrt/runtime/host_buffer.hpp"
 #include "runtime/base/arithmetic.hpp"
 
 namespace clrt::detail {

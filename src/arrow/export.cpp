@@ -5,9 +5,6 @@
 
 #include "arrow/owned.hpp"
 #include "clrt/runtime/error.hpp"
-#include "clrt/runtime/zero_copy.hpp"
-#include "runtime/context/context_state.hpp"
-#include "runtime/context/profile.hpp"
 
 namespace clrt::detail {
 namespace {
@@ -74,16 +71,6 @@ void hand_over(ArrowExport data, ArrowSchema* schema, ArrowArray* array) {
   ArrowOwned<ArrowSchema> description = exported<ArrowSchema>(data);
   *array = exported<ArrowArray>(data).release();
   *schema = description.release();
-}
-
-void download_onto(Queue& queue, const RawView& source, HostBytes& destination) {
-  std::byte* end = destination.extend(source.bytes());
-  if (source.size != 0 && profile_of(queue.context()).shares_host_memory) {
-    // The driver would copy, and take the new pages' faults, on one core.
-    state_of(queue.context()).workers.copy(end, map(queue, source).get(), source.bytes());
-  } else {
-    download(queue, source, end, source.size);
-  }
 }
 
 }  // namespace clrt::detail

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "arrow/host_bytes.hpp"
 #include "clrt/arrow/abi.hpp"
+#include "clrt/runtime/host_buffer.hpp"
 #include "clrt/runtime/transfer.hpp"
 
 namespace clrt::detail {
@@ -28,8 +28,5 @@ struct ArrowExport {
 void check_destination(const char* operation, const ArrowSchema* schema, const ArrowArray* array);
 /// Fills both structures, or neither if it throws.
 void hand_over(ArrowExport data, ArrowSchema* schema, ArrowArray* array);
-
-/// Adds a view's bytes to the end of `destination`. Blocks.
-void download_onto(Queue& queue, const RawView& source, HostBytes& destination);
 
 }  // namespace clrt::detail

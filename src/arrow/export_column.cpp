@@ -15,7 +15,7 @@ namespace {
 
 HostBytes downloaded_bytes(Queue& queue, const RawView& source) {
   HostBytes bytes;
-  download_onto(queue, source, bytes);
+  bytes.append(queue, source);
   return bytes;
 }
 

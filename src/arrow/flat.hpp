@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "arrow/chunks.hpp"
-#include "arrow/host_bytes.hpp"
 #include "clrt/join/host_keys.hpp"
+#include "clrt/runtime/host_buffer.hpp"
 
 namespace clrt::detail {
 

@@ -19,6 +19,22 @@ Context discrete(const ContextOptions& options) {
   return context;
 }
 
+TEST_F(TransferTest, AHostBufferKeepsItsElementsAsItGrows) {
+  const std::vector<int> numbers = counting(3'000'000);
+  for (const Context& device : {context, discrete({})}) {
+    Queue own{device};
+    const auto buffer = upload(own, numbers);
+    HostBuffer<int> host;
+    for (const std::size_t end : {0, 1, 1000, 600'000, 600'000, 3'000'000})
+      host.append(own, buffer.slice(host.size(), end - host.size()));
+    EXPECT_TRUE(std::ranges::equal(host, numbers));
+
+    Queue stranger{Context{}};
+    EXPECT_THROW(host.append(stranger, buffer), InvalidArgument);
+    EXPECT_EQ(host.size(), numbers.size());
+  }
+}
+
 TEST_F(TransferTest, GoesToAndFromViews) {
   const auto buffer = upload(queue, counting(6));
   upload(queue, std::array{-1, -2}, buffer.slice(3, 2));

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "clrt/runtime/error.hpp"
+#include "clrt/runtime/host_buffer.hpp"
 #include "columns/rows.hpp"
 #include "query/table/stored.hpp"
 #include "runtime/base/internals.hpp"
@@ -22,7 +23,8 @@ class Downloads {
 
   /// A small result comes through pinned memory, so that it takes one wait in all.
   std::shared_ptr<std::byte[]> run(Queue& queue) const {
-    std::shared_ptr<std::byte[]> block = std::make_unique_for_overwrite<std::byte[]>(bytes_ + 1);
+    const auto memory = std::make_shared<HostBytes>(bytes_);
+    std::shared_ptr<std::byte[]> block{memory, memory->data()};
     if (bytes_ > 1 * mib || bytes_ > queue.context().pinned_memory().budget_bytes / 4) {
       for_each_view(block.get(),
                     [&](const RawView& view, void* to) { download(queue, view, to, view.size); });

@@ -1,4 +1,4 @@
-#include "arrow/host_bytes.hpp"
+#include "clrt/runtime/host_buffer.hpp"
 
 #include <sys/mman.h>
 
@@ -7,8 +7,10 @@
 #include <cstring>
 
 #include "clrt/runtime/error.hpp"
+#include "clrt/runtime/zero_copy.hpp"
 #include "runtime/base/arithmetic.hpp"
 #include "runtime/base/text.hpp"
+#include "runtime/context/context_state.hpp"
 
 namespace clrt::detail {
 namespace {
@@ -41,6 +43,18 @@ HostBytes HostBytes::zeros(std::size_t size) {
   return bytes;
 }
 
+void HostBytes::append(Queue& queue, const RawView& source) {
+  std::byte* end = extend(source.bytes());
+  size_ -= source.bytes();
+  if (source.size != 0 && profile_of(queue.context()).shares_host_memory) {
+    // The driver would copy, and take the new pages' faults, on one core.
+    state_of(queue.context()).workers.copy(end, map(queue, source).get(), source.bytes());
+  } else {
+    download(queue, source, end, source.size);
+  }
+  size_ += source.bytes();
+}
+
 void HostBytes::grow(std::size_t size) {
   std::size_t capacity = std::max({size, 2 * capacity_, std::size_t{64}});
   const bool was_mapped = capacity_ >= huge_page_bytes;
@@ -50,7 +64,8 @@ void HostBytes::grow(std::size_t size) {
   void* block = mapped ? map_huge_pages(data_, was_mapped ? capacity_ : 0, capacity)
                        : std::realloc(data_, capacity);
   if (block == nullptr) {
-    throw OutOfMemory("Arrow array", concat("the host has no room for ", describe_bytes(size)));
+    throw OutOfMemory("allocate host memory",
+                      concat("the host has no room for ", describe_bytes(size)));
   }
   if (mapped && !was_mapped && data_ != nullptr) {
     std::memcpy(block, data_, size_);
