@@ -48,6 +48,11 @@ INLINE Search search_among(ulong key, uint key_bytes, ulong seed, uint slices, u
   return search;
 }
 
+// It ascends with the key's home, whatever the table's size.
+INLINE uint hashed_position(ulong key, ulong seed, uint key_bytes) {
+  return search_among(key, key_bytes, seed, 1, UINT_MAX, false).home;
+}
+
 INLINE Search search_for(HashedTable table, ulong key) {
   Search search =
       search_among(key, table.key_bytes, table.seed, table.slices, table.slice_size, table.whole);

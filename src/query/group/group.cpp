@@ -69,9 +69,8 @@ class GroupTable {
         *codes > std::max(always, input_.has_steps() ? input_.rows() / 64 : 2 * input_.rows()))
       return false;
     const Context& context = schedule_.queue_for_inputs().context();
-    const MemoryStats memory = context.memory();
-    const std::size_t room = std::min((memory.budget_bytes - memory.used_bytes) / 4,
-                                      context.device().max_allocation_bytes);
+    const std::size_t room =
+        std::min(schedule_.free_bytes() / 4, context.device().max_allocation_bytes);
     return *codes <= INT32_MAX &&
            *codes * (parts_.states().words() + 1) * sizeof(std::uint64_t) <= room;
   }
@@ -265,8 +264,12 @@ class Grouping {
   /// Pieces are combined whenever they have doubled, so they take no more memory than the result.
   void add_piece(const Pipeline& groups) {
     constexpr std::size_t few_rows = 4096;
+    constexpr std::size_t most_pieces = 64;  // each holds whole allocations, however short it is
     pieces_.add(collect(groups), false);
-    if (pieces_.rows() <= std::max(2 * combined_rows_, few_rows)) return;
+    const bool is_short = combined_rows_ <= few_rows;
+    if (pieces_.rows() <= std::max(2 * combined_rows_, few_rows) &&
+        (!is_short || pieces_.pieces() < most_pieces))
+      return;
     Relation combined = collect(combine_pieces());
     combined_rows_ = combined.rows;
     pieces_.add(std::move(combined), false);
@@ -275,6 +278,7 @@ class Grouping {
   Pipeline combine_pieces() {
     Pipeline input{execution_, pieces_.take(), {}};
     std::vector<Part> parts;
+    parts.reserve(part_kinds_.size());
     for (const Part& kind : part_kinds_)
       parts.push_back(kind.combining(input.cells[keys_.size() + parts.size()]));
     input.cells.resize(keys_.size());

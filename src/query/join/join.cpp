@@ -5,6 +5,7 @@
 #include <array>
 
 #include "join/kinds.hpp"
+#include "query/join/host_parts.hpp"
 #include "query/join/join_table.hpp"
 #include "query/run/collect.hpp"
 
@@ -13,29 +14,11 @@ namespace {
 
 constexpr std::array kind_names{"inner", "left", "right", "full", "semi", "anti"};
 
-/// Appends a relation's row to the cells.
-void add_row(Pipeline& pipeline, const Relation& rows, const Schema& names, Value row,
-             Value exists = {}) {
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    Cell& cell = pipeline.cells.emplace_back();
-    if (rows.columns[i])
-      cell = pipeline.lowering().load(*rows.columns[i], row, names[i].name, exists);
-    cell.origin.uniqueness = Origin::may_repeat;
-  }
-}
-
 std::vector<Cell> null_row(Graph& graph, const Schema& schema) {
   std::vector<Cell> cells;
   cells.reserve(schema.size());
   for (const NamedType& column : schema) cells.push_back(null_cell(graph, column.type));
   return cells;
-}
-
-/// So many rows or pairs are written out at a time.
-std::size_t rows_at_a_time(Schedule& schedule, std::size_t columns) {
-  const MemoryStats memory = schedule.queue_for_inputs().context().memory();
-  return std::clamp<std::size_t>(
-      (memory.budget_bytes - memory.used_bytes) / (8 * (64 + 16 * columns)), 256, 32 * mib);
 }
 
 /// A table with one row for each different key of `table`, whose other columns are null.
@@ -54,7 +37,8 @@ std::shared_ptr<const JoinTable> without_repeats(Schedule& schedule, const JoinT
   schedule.note("wait for a lookup table of the ", table.lookup().distinct_keys(),
                 " different keys");
   Execution execution{schedule.queue(), *plan, nullptr};
-  return std::make_shared<const JoinTable>(execution, *plan, request);
+  return std::make_shared<const JoinTable>(execution, schema, execution.producer_of(*plan),
+                                           request);
 }
 
 class Joining {
@@ -69,37 +53,95 @@ class Joining {
         consumer_(consumer),
         read_(execution.needs_of(plan)) {
     if (!plan.expressions.empty()) add_needs(*plan.expressions.front(), plan.schema, read_);
+    request_ = {.keys = step_.right_keys,
+                .nulls_equal = step_.nulls_equal,
+                .columns = Needs(read_.begin() + std::ssize(left_), read_.end()),
+                .lists_unmatched = keeps_unmatched_build_rows(step_.kind),
+                .only_existence = !has_build_rows(step_.kind) && plan_.expressions.empty()};
   }
 
   bool run() {
-    const BuildRequest request{
-        .keys = step_.right_keys,
-        .nulls_equal = step_.nulls_equal,
-        .columns = Needs(read_.begin() + std::ssize(left_), read_.end()),
-        .lists_unmatched = keeps_unmatched_build_rows(step_.kind),
-        .only_existence = !has_build_rows(step_.kind) && plan_.expressions.empty()};
+    const Producer left = execution_.producer_of(*plan_.inputs[0]);
     const auto* scan = std::get_if<ScanStep>(&plan_.inputs[1]->step);
-    if (scan != nullptr && scan->built && scan->built->serves(request)) {
-      table_ = scan->built;
-    } else {
-      table_ = std::make_shared<const JoinTable>(execution_, *plan_.inputs[1], request);
-      // Hashed keys are compared pair by pair, and repeats on both sides would multiply.
-      if (request.only_existence && !table_->has_single_matches(true))
-        table_ = without_repeats(schedule_, *table_, right_, request);
-    }
-    if (request.lists_unmatched) right_marks_ = schedule_.zeros(table_->rows().rows, 1);
-
-    const bool fuses = table_->has_single_matches(request.only_existence);
-    const bool wants_more = execution_.produce(*plan_.inputs[0], [&](Pipeline& left) {
-      left.is_whole &= !request.lists_unmatched;
-      if (!fuses) return join_by_pairs(left);
-      join_in_place(left);
-      return consumer_(left);
-    });
-    return wants_more && (!request.lists_unmatched || add_unmatched_right());
+    if (scan == nullptr || !scan->built || !scan->built->serves(request_))
+      return build_and_probe(left, execution_.producer_of(*plan_.inputs[1]), 0);
+    table_ = scan->built;
+    return probe(left);
   }
 
  private:
+  /// `splits` says how often these rows have been split already.
+  bool build_and_probe(const Producer& left, const Producer& right, unsigned splits) {
+    table_.reset();
+    right_marks_ = {};
+    BuildRequest request = request_;
+    if (splits < HostParts::most_splits) request.most_bytes = schedule_.free_bytes() / 2;
+    table_ = std::make_shared<const JoinTable>(execution_, right_, right, request);
+    if (table_->is_too_large()) return join_in_parts(left, right, splits);
+    // Hashed keys are compared pair by pair, and repeats on both sides would multiply.
+    if (request_.only_existence && !table_->has_single_matches(true))
+      table_ = without_repeats(schedule_, *table_, right_, request_);
+    return probe(left);
+  }
+
+  bool join_in_parts(const Producer& left, const Producer& right, unsigned splits) {
+    const JoinCode& code = table_->code();
+    const HostParts rights{execution_, *plan_.inputs[1], right, code, step_.right_keys, splits};
+    const HostParts lefts{execution_, *plan_.inputs[0], left, code, step_.left_keys, splits};
+    for (std::size_t part = 0; part < HostParts::count; ++part) {
+      if (!build_and_probe(lefts.producer_of(part), rights.producer_of(part), splits + 1))
+        return false;
+    }
+    return true;
+  }
+
+  bool probe(const Producer& left_side) {
+    if (request_.lists_unmatched) right_marks_ = schedule_.zeros(table_->rows().rows, 1);
+    const bool wants_more = left_side([&](Pipeline& left) {
+      left.is_whole &= !request_.lists_unmatched;
+      drop_unneeded(left, execution_.needs_of(*plan_.inputs[0]));
+      const JoinTable::Way way = table_->way_for(left, step_.left_keys);
+      if (way == JoinTable::carrying) return carry(left);
+      return way == JoinTable::gathering_late ? join_by_pairs(left) : join_as_they_come(left);
+    });
+    return wants_more && (!request_.lists_unmatched || add_unmatched_right());
+  }
+
+  bool join_as_they_come(Pipeline& left) const {
+    if (!table_->has_single_matches(request_.only_existence)) return join_by_pairs(left);
+    join_in_place(left);
+    // To keep the order of many rows would take a second lookup of each.
+    left.is_ordered &= 2 * left.rows() < schedule_.profile().cache_bytes;
+    return consumer_(left);
+  }
+
+  bool carry(Pipeline& left) const {
+    left.is_ordered = false;
+    return in_slices(left, [&](const Pipeline& part) {
+      Pipeline ordered = table_->in_own_order(part, left_, step_.left_keys);
+      return join_as_they_come(ordered);
+    });
+  }
+
+  /// So many rows or pairs are written out at a time. A table that passes the cache is read anew
+  /// for each such slice, so that gets more.
+  std::size_t rows_at_a_time(std::size_t columns) const {
+    const std::size_t free = schedule_.free_bytes();
+    const std::size_t usual = std::clamp<std::size_t>(free / (512 + 128 * columns), 256, 32 * mib);
+    if (!table_->passes_cache()) return usual;
+    return std::max(usual, std::min({4 * table_->rows().rows, free / (64 + 32 * columns),
+                                     std::size_t{INT32_MAX}}));
+  }
+
+  template <class Visit>
+  bool in_slices(const Pipeline& rows, const Visit& visit) const {
+    const std::size_t step = rows_at_a_time(rows.cells.size());
+    for (std::size_t first = 0;; first += step) {
+      if (!visit(rows.slice(first, std::min(step, rows.rows() - first)))) return false;
+      if (first + step >= rows.rows()) return true;
+    }
+  }
+
   void describe(Pipeline& pipeline) const {
     if (!schedule_.explains()) return;
     pipeline.describe(kind_names.at(static_cast<std::size_t>(step_.kind)), " join on ",
@@ -120,9 +162,9 @@ class Joining {
   void join_in_place(Pipeline& pipeline) const {
     describe(pipeline);
     const Value yes = pipeline.graph().truth(true);
-    const JoinTable::Probe probe =
-        table_->probe_for(pipeline.lowering(), pipeline.cells, step_.left_keys);
-    const bool is_settled_by_code = table_->is_exact() && plan_.expressions.empty();
+    const JoinKey probe =
+        table_->code().key_of(pipeline.lowering(), pipeline.cells, step_.left_keys);
+    const bool is_settled_by_code = table_->code().is_exact() && plan_.expressions.empty();
     if (step_.kind == JoinKind::anti && is_settled_by_code) {
       table_->keep(pipeline, probe, false);
       pipeline.cells.resize(plan_.schema.size());
@@ -130,13 +172,13 @@ class Joining {
     }
     if (!keeps_unmatched_probe_rows(step_.kind)) {
       const Value entry = table_->keep(pipeline, probe, true);
-      add_row(pipeline, table_->rows(), right_, entry);
+      pipeline.add_row(table_->rows(), right_, entry);
       pipeline.keep(matches(pipeline, probe.keys, yes));
       if (right_marks_.size != 0) pipeline.mark(right_marks_, entry, yes);
       return;
     }
     const auto [entry, found] = table_->find(pipeline, probe);
-    add_row(pipeline, table_->rows(), right_, entry, found.named("found"));
+    pipeline.add_row(table_->rows(), right_, entry, found.named("found"));
     const Value matched = matches(pipeline, probe.keys, found).named("matched");
     if (step_.kind == JoinKind::anti) return pipeline.keep(!matched);
     if (right_marks_.size != 0) pipeline.mark(right_marks_, entry, matched);
@@ -146,23 +188,19 @@ class Joining {
   }
 
   bool join_by_pairs(Pipeline& left) const {
-    const JoinTable::Probe probe = table_->probe_for(left.lowering(), left.cells, step_.left_keys);
+    const JoinKey probe = table_->code().key_of(left.lowering(), left.cells, step_.left_keys);
     drop_unneeded(left, Needs(read_.begin(), read_.begin() + std::ssize(left_)));
-    if (!table_->is_exact())
+    if (!table_->code().is_exact())
       left.cells.insert(left.cells.end(), probe.keys.begin(), probe.keys.end());
-    left.cells.push_back(cell_of_code(probe));
+    left.cells.push_back(table_->code().cell_of(probe));
     left.is_ordered = false;
-
-    const std::size_t step = rows_at_a_time(schedule_, left.cells.size());
-    for (std::size_t first = 0;; first += step) {
-      const Pipeline part = left.slice(first, std::min(step, left.rows() - first));
-      if (!pair_up(collect(part), part.is_whole, step)) return false;
-      if (first + step >= left.rows()) return true;
-    }
+    return in_slices(left, [&](const Pipeline& part) { return pair_up(part); });
   }
 
-  /// `rows` has the left side's columns, then any keys that are still to be compared, then codes.
-  bool pair_up(const Relation& rows, bool is_whole, std::size_t step) const {
+  /// `left` has its side's columns, then any keys that are still to be compared, then codes.
+  bool pair_up(const Pipeline& left) const {
+    const std::size_t step = rows_at_a_time(left.cells.size());
+    const Relation rows = collect(left);
     const bool needs_marks = step_.kind != JoinKind::inner && step_.kind != JoinKind::right;
     const RawView left_marks = needs_marks ? schedule_.zeros(rows.rows, 1) : RawView{};
     schedule_.note("wait for the number of pairs");
@@ -172,7 +210,8 @@ class Joining {
       const Matches chunk = cursor.next(schedule_.queue(), step);
       Pipeline pairs{execution_, chunk.size(), "pairs"};
       describe(pairs);
-      pairs.is_whole = is_whole && !needs_marks && chunk.size() == cursor.size();
+      pairs.is_clustered = left.is_clustered;
+      pairs.is_whole = left.is_whole && !needs_marks && chunk.size() == cursor.size();
       pairs.is_ordered = false;
       Graph& graph = pairs.graph();
       const Value left_row =
@@ -181,8 +220,8 @@ class Joining {
       const Value right_row =
           graph.input(ty::u32, raw_of(chunk.build_rows), "right_rows")[pairs.row()].named(
               "right_row");
-      add_row(pairs, rows, left_, left_row);
-      add_row(pairs, table_->rows(), right_, right_row);
+      pairs.add_row(rows, left_, left_row);
+      pairs.add_row(table_->rows(), right_, right_row);
       std::vector<Cell> keys;
       for (std::size_t i = left_.size(); i + 1 < rows.columns.size(); ++i)
         keys.push_back(pairs.lowering().load(*rows.columns[i], left_row, "key"));
@@ -198,7 +237,7 @@ class Joining {
     if (!needs_marks) return true;
 
     Pipeline rest = marked(rows, left_, left_marks, step_.kind == JoinKind::semi);
-    rest.is_whole = is_whole && !has_build_rows(step_.kind);
+    rest.is_whole = left.is_whole && !has_build_rows(step_.kind);
     for (Cell& cell : null_row(rest.graph(), right_)) rest.cells.push_back(std::move(cell));
     return consumer_(rest);
   }
@@ -233,45 +272,14 @@ class Joining {
   const Schema& right_;
   const Consumer& consumer_;
   Needs read_;
+  BuildRequest request_;
   std::shared_ptr<const JoinTable> table_;
   RawView right_marks_;
 };
 
-/// With one row on the right, it is a step of the left pipeline. Otherwise a pair's number says
-/// which two rows it has.
-bool cross_join(Execution& execution, const Plan& plan, const Consumer& consumer) {
-  const Plan& left_side = *plan.inputs[0];
-  const Schema& right_names = plan.inputs[1]->schema;
-  const Relation& right = execution.result_of(*plan.inputs[1]);
-  return execution.produce(left_side, [&](Pipeline& left) {
-    if (right.rows == 1) {
-      add_row(left, right, right_names, left.graph().constant(ty::u32, 0));
-      return consumer(left);
-    }
-    drop_unneeded(left, execution.needs_of(left_side));
-    const Relation rows = collect(left);
-    const std::size_t step =
-        std::max<std::size_t>(INT32_MAX / std::max<std::size_t>(right.rows, 1), 1);
-    for (std::size_t first = 0;; first += step) {
-      const std::size_t count = std::min(step, rows.rows - first);
-      Pipeline pairs{execution, count * right.rows, "pairs of a cross join"};
-      pairs.is_whole = left.is_whole && count == rows.rows;
-      pairs.is_ordered = false;
-      const Value width = pairs.graph().number(static_cast<std::uint32_t>(right.rows), "width");
-      const Value pair = pairs.row();
-      add_row(pairs, rows, left_side.schema,
-              pair / width + pairs.graph().number(static_cast<std::uint32_t>(first), "first"));
-      add_row(pairs, right, right_names, pair % width);
-      if (!consumer(pairs)) return false;
-      if (first + step >= rows.rows) return true;
-    }
-  });
-}
-
 }  // namespace
 
 bool join(Execution& execution, const Plan& plan, const Consumer& consumer) {
-  if (std::get<JoinStep>(plan.step).left_keys.empty()) return cross_join(execution, plan, consumer);
   return Joining{execution, plan, consumer}.run();
 }
 

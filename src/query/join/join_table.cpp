@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "join/table/table_input.hpp"
 #include "join/table/table_state.hpp"
 #include "query/lower/numbers.hpp"
+#include "query/lower/records.hpp"
 #include "query/run/collect.hpp"
 #include "runtime/base/internals.hpp"
 
@@ -14,11 +16,6 @@ namespace {
 
 /// Their screen stays in the cache.
 constexpr std::size_t most_screened_rows = std::size_t{1} << 18U;
-
-/// The bits of a key of this type in a code. More than 64 if it has none.
-std::size_t width_of(const Type& type) {
-  return type.kind() == Kind::string || is_wide(type) ? 65 : identity_width(Cell{type});
-}
 
 /// A bitmap takes a bit for each key of the range, and its columns some bytes.
 bool is_narrow(const KeyRange& range, std::size_t rows, std::size_t columns) {
@@ -29,89 +26,187 @@ bool is_narrow(const KeyRange& range, std::size_t rows, std::size_t columns) {
              std::min<std::size_t>(std::max(always, rows * (columns == 0 ? 64 : 5)), INT32_MAX);
 }
 
+std::size_t row_bytes(const Relation& relation) {
+  const std::vector<std::size_t> bytes = row_bytes_by_array(relation);
+  return std::accumulate(bytes.begin(), bytes.end(), std::size_t{0});
+}
+
+std::size_t row_bytes(std::span<const Cell> cells) {
+  std::size_t bytes = 0;
+  for (const Cell& cell : cells) {
+    if (cell)
+      bytes += is_wide(cell.type) ? 16 : is_span(cell) ? 8 : divide_up(identity_width(cell), 8);
+  }
+  return bytes;
+}
+
+/// Whether rows would go all over a table that is built of them.
+bool is_scattered(const Pipeline& rows, const KeyOrder& order, Value key) {
+  const Value position = order.position(rows.lowering(), key);
+  return can_cluster(rows.cells) && survey(rows, position, rows.graph().truth(true)).jumping > 0.5;
+}
+
 }  // namespace
 
-Column column_of_codes(const Stored& codes) {
-  return {codes.element, codes.elements, {}, codes.validity};
-}
-
-Cell cell_of_code(const JoinTable::Probe& probe) {
-  return {probe.code.type() == ty::u32 ? ColumnType::uint32 : ColumnType::uint64, probe.code,
-          probe.may_match};
-}
-
-JoinTable::JoinTable(Execution& execution, const Plan& side, BuildRequest request)
+JoinTable::JoinTable(Execution& execution, const Schema& schema, const Producer& side,
+                     BuildRequest request)
     : request_(std::move(request)),
-      seed_(table_policy(execution.schedule().queue_for_inputs().context()).seed) {
-  for (const std::size_t key : request_.keys) {
-    key_types_.push_back(side.schema[key].type);
-    code_bits_ += width_of(key_types_.back()) + (request_.nulls_equal ? 1 : 0);
-  }
+      code_(execution, schema, request_.keys, request_.nulls_equal),
+      order_{code_.bytes()} {
   for (const std::size_t key : request_.keys)
-    request_.columns[key] = request_.columns[key] || !is_exact();
+    request_.columns[key] = request_.columns[key] || !code_.is_exact();
 
+  constexpr std::size_t lookup_bytes_for_row = 32;  // while it is built
+  const std::size_t free_before = execution.schedule().free_bytes();
   Collector collector{execution};
-  execution.produce(side, [&](Pipeline& pipeline) {
-    if (build_bitmap(pipeline)) return true;
-    Probe own = probe_for(pipeline.lowering(), pipeline.cells, request_.keys);
+  const bool fits = side([&](Pipeline& pipeline) {
+    if (build_bitmap(pipeline, schema)) return true;
+    JoinKey own = code_.key_of(pipeline.lowering(), pipeline.cells, request_.keys);
     if (!request_.lists_unmatched)
       pipeline.keep(std::exchange(own.may_match, pipeline.graph().truth(true)));
     drop_unneeded(pipeline, request_.columns);
-    pipeline.cells.push_back(cell_of_code(own));
+    pipeline.cells.push_back(code_.cell_of(own));
     pipeline.is_ordered = false;
     collector.add(collect(pipeline), pipeline.is_whole);
-    return true;
+    const std::size_t held = free_before - std::min(free_before, pipeline.schedule().free_bytes());
+    return pipeline.is_whole ||
+           held + lookup_bytes_for_row * collector.rows() <= request_.most_bytes;
   });
-  if (bitmap_.size != 0) return;
+  if (!fits || bitmap_.size != 0) return;
   rows_ = collector.take();
-  execution.schedule().note("wait for a lookup table of ", rows_.rows, " rows");
-  lookup_ = std::make_shared<LookupTable>(execution.schedule().queue(),
-                                          column_of_codes(*rows_.columns.back()));
-  const std::optional<KeyIndex>& index = state_of(*lookup_).index();
-  if (execution.schedule().profile().cpu_shaped() && index && !index->layout().direct() &&
-      rows_.rows <= most_screened_rows)
-    codes_ = rows_.columns.back();
-  rows_.columns.pop_back();
+  build_lookup(execution);
 }
 
-bool JoinTable::build_bitmap(Pipeline& pipeline) {
-  const Cell key = pipeline.cells[request_.keys.front()];
+/// The rows' last column has their codes.
+void JoinTable::build_lookup(Execution& execution) {
+  Schedule& schedule = execution.schedule();
+  const Context& context = schedule.queue_for_inputs().context();
+  const std::size_t cache_bytes = schedule.profile().cache_bytes;
+  std::shared_ptr<const Stored> codes = rows_.columns.back();
+  const std::size_t arrays = row_bytes_by_array(rows_).size() - 1;
+  const bool is_large = rows_.rows * (row_bytes(rows_) + 3 * code_.bytes()) > cache_bytes;
+  if (arrays != 0 && is_large && code_.is_exact()) {
+    const KeyRange range = find_range(schedule.queue(), codes->elements, false);
+    follow(Layout::choose(context, rows_.rows, code_.bytes(), range));
+    const Pipeline rows{execution, rows_, {}};
+    if (is_scattered(rows, order_, rows.cells.back().value)) {
+      rows_ = cluster(rows, order_, rows.cells.back().value);
+      codes = collect({execution, {rows_.rows, {rows_.columns.back()}}, {}}).columns.front();
+    }
+  }
+  rows_.columns.pop_back();
+  if (arrays > 1 && arrays <= columns_in_kernel && !is_large && rows_.rows > cache_bytes / 256) {
+    const Pipeline rows{execution, rows_, {}};
+    const Records records{rows.lowering(), rows.cells, rows_.rows, Records::by_type};
+    rows.run({"pack_rows", [&](Glue& glue) { records.store(glue, rows.row()); }});
+    rows_ = records.relation();
+  }
+
+  schedule.note("wait for a lookup table of ", rows_.rows, " rows");
+  lookup_ = std::make_shared<LookupTable>(schedule.queue(), column_of_codes(*codes));
+  const std::optional<KeyIndex>& index = state_of(*lookup_).index();
+  if (!index) return;
+  follow(index->layout());
+  passes_cache_ = index_bytes() + rows_.rows * row_bytes(rows_) > 2 * cache_bytes;
+  if (schedule.profile().cpu_shaped() && !order_.range && rows_.rows <= most_screened_rows)
+    codes_ = codes;
+}
+
+void JoinTable::follow(const Layout& layout) {
+  const Layout::Shape& shape = layout.shape;
+  order_ = {code_.bytes(), {}, shape.origin};
+  if (layout.direct())
+    order_.range = KeyRange{shape.origin, std::uint64_t{shape.slices} * shape.slice_size - 1};
+}
+
+bool JoinTable::build_bitmap(Pipeline& pipeline, const Schema& schema) {
+  const std::size_t key = request_.keys.front();
   if (!pipeline.is_whole || request_.keys.size() != 1 || request_.lists_unmatched ||
-      request_.nulls_equal || !is_exact())
+      request_.nulls_equal || !code_.is_exact())
     return false;
   Schedule& schedule = pipeline.schedule();
   const auto columns = static_cast<std::size_t>(std::ranges::count(request_.columns, true));
-  const std::optional<KeyRange> range = schedule.range_of(key.origin);
+  const std::optional<KeyRange> range = schedule.range_of(pipeline.cells[key].origin);
   if (!range || !is_narrow(*range, pipeline.rows(), columns)) return false;
-  if (!request_.only_existence && !schedule.is_unique(key.origin)) return false;
+  if (!request_.only_existence && !schedule.is_unique(pipeline.cells[key].origin)) return false;
 
-  range_ = *range;
-  rows_ = {range_.span + 2, decltype(Relation::columns)(request_.columns.size())};
-  bitmap_ = schedule.zeros(divide_up(rows_.rows, 32), sizeof(std::uint32_t));
-  Lowering& lowering = pipeline.lowering();
-  lowering.include("join/table/bitmap.cl");
-  for (std::size_t i = 0; i < request_.columns.size(); ++i) {
-    if (!request_.columns[i]) continue;
-    const Cell& cell = pipeline.cells[i];
-    const auto values = cell.dictionary ? KeyRange{0, cell.dictionary->words().size()}
-                                        : schedule.range_of(cell.origin);
-    rows_.columns[i] =
-        std::make_shared<const Stored>(lowering.allocate_for(cell, rows_.rows, values));
-  }
+  order_.range = range;
+  const std::size_t slots = range->span + 2;
+  bitmap_ = schedule.zeros(divide_up(slots, 32), sizeof(std::uint32_t));
+  Needs read = request_.columns;
+  read[key] = true;
+  drop_unneeded(pipeline, read);
+  const std::size_t most_cached = 2 * schedule.profile().cache_bytes;
+  const bool clusters = columns != 0 && slots * row_bytes(pipeline.cells) > 2 * most_cached &&
+                        is_scattered(pipeline, order_, pipeline.cells[key].value);
+  Pipeline rows = clusters ? in_own_order(pipeline, schema, request_.keys) : pipeline;
 
-  const Value size = pipeline.graph().number(static_cast<std::uint32_t>(range_.span + 1), "size");
-  const Value slot = slot_of({{key}, {}, key.valid}, size);
-  pipeline.describe("build ", schedule.explains() ? layout() : "");
-  pipeline.run({"build_bitmap", [&](Glue& glue) {
-                  glue.line("KEEP($);", slot < size);
-                  for (std::size_t i = 0; i < rows_.columns.size(); ++i) {
-                    if (rows_.columns[i])
-                      lowering.store(glue, pipeline.cells[i], *rows_.columns[i], slot, "payload");
-                  }
-                  glue.line("EACH_ROW bitmap_insert($, $);",
-                            pipeline.graph().output(ty::u32, bitmap_, "bitmap"), slot);
-                }});
+  const Cell own = rows.cells[key];
+  drop_unneeded(rows, request_.columns);
+  const Records records{rows.lowering(), rows.cells, slots, Records::by_range};
+  rows_ = records.relation();
+  passes_cache_ = index_bytes() + slots * row_bytes(rows_) > most_cached;
+
+  rows.lowering().include("join/table/bitmap.cl");
+  const Value size = rows.graph().number(static_cast<std::uint32_t>(range->span + 1), "size");
+  const Value slot = slot_of({{own}, {}, own.valid}, size);
+  rows.describe("build ", schedule.explains() ? layout() : "");
+  rows.run({"build_bitmap", [&](Glue& glue) {
+              glue.line("KEEP($);", slot < size);
+              records.store(glue, slot);
+              glue.line("EACH_ROW bitmap_insert($, $);",
+                        rows.graph().output(ty::u32, bitmap_, "bitmap"), slot);
+            }});
   return true;
+}
+
+std::size_t JoinTable::index_bytes() const {
+  if (!lookup_) return bitmap_.size * bitmap_.element_size;
+  return state_of(*lookup_).index()->layout().bytes();
+}
+
+Value JoinTable::ordered_by(const JoinKey& key) const {
+  return bitmap_.size != 0 ? key.keys.front().value : key.code;
+}
+
+/// Costs are in bytes that stream through memory.
+JoinTable::Way JoinTable::way_for(const Pipeline& left, std::span<const std::size_t> keys) const {
+  constexpr double miss_bytes = 64;
+  if (!passes_cache_) return as_they_come;
+  const auto bytes = static_cast<double>(index_bytes() + rows_.rows * row_bytes(rows_));
+  if (static_cast<double>(left.rows()) * miss_bytes < bytes) return as_they_come;
+
+  Pipeline trial = left;
+  const JoinKey key = code_.key_of(trial.lowering(), trial.cells, keys);
+  const Value found = find(trial, key).second;
+  const Survey seen = survey(trial, order_.position(trial.lowering(), ordered_by(key)), found);
+  const bool index_misses = index_bytes() > 2 * left.schedule().profile().cache_bytes;
+  const double misses =
+      seen.jumping * ((index_misses ? 1 : 0) +
+                      seen.matched * static_cast<double>(row_bytes_by_array(rows_).size()));
+  // Rows are read and written once more, or twice if tests have to thin them out first.
+  const auto moved = static_cast<double>(row_bytes(left.cells) * (left.has_steps() ? 4 : 2));
+  const double saved = seen.rows * misses * miss_bytes - bytes;
+  if (saved <= 0) return as_they_come;
+  if (code_.is_exact() && can_cluster(left.cells) && seen.matched > 0.25 &&
+      saved > seen.rows * moved)
+    return carrying;
+  // A LookupTable partitions the codes alone.
+  return lookup_ && index_misses && has_single_matches(false) ? gathering_late : as_they_come;
+}
+
+Pipeline JoinTable::in_own_order(const Pipeline& rows, const Schema& schema,
+                                 std::span<const std::size_t> keys) const {
+  Execution& execution = rows.lowering().execution();
+  Pipeline passed = rows;
+  passed.is_ordered = false;
+  if (rows.has_steps()) passed = {execution, collect(passed), schema};
+  const JoinKey key = code_.key_of(passed.lowering(), passed.cells, keys);
+  Pipeline ordered{execution, cluster(passed, order_, ordered_by(key)), schema};
+  ordered.is_whole = rows.is_whole;
+  ordered.is_ordered = false;
+  ordered.is_clustered = true;
+  return ordered;
 }
 
 bool JoinTable::serves(const BuildRequest& request) const {
@@ -120,7 +215,7 @@ bool JoinTable::serves(const BuildRequest& request) const {
 }
 
 bool JoinTable::has_single_matches(bool only_existence) const {
-  return !lookup_ || !state_of(*lookup_).grouped() || (only_existence && is_exact());
+  return !lookup_ || !state_of(*lookup_).grouped() || (only_existence && code_.is_exact());
 }
 
 std::string JoinTable::layout() const {
@@ -129,69 +224,27 @@ std::string JoinTable::layout() const {
     return concat(index && index->layout().direct() ? "a direct" : "a hashed", " table of ",
                   lookup_->distinct_keys(), " keys in ", rows_.rows, " rows");
   }
-  std::string text = concat("a bitmap of ", range_.span + 1, " keys");
-  for (const auto& column : rows_.columns) {
-    if (column)
-      text += concat(", an array of ", 8 * column->lanes * element_size(column->element), " bits");
-  }
+  std::string text = concat("a bitmap of ", order_.range->span + 1, " keys");
+  for (const std::size_t bytes : row_bytes_by_array(rows_))
+    text += concat(", an array of ", 8 * bytes, " bits");
   return text;
 }
 
-JoinTable::Probe JoinTable::probe_for(Lowering& lowering, std::span<const Cell> cells,
-                                      std::span<const std::size_t> keys) const {
-  Probe probe{.may_match = lowering.graph().truth(true)};
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    auto [key, fits] = lowering.exactly_as(cells[keys[i]], key_types_[i]);
-    probe.may_match = probe.may_match & (request_.nulls_equal ? fits : fits & key.valid);
-    probe.keys.push_back(std::move(key));
-  }
-  if (bitmap_.size == 0) probe.code = code_of(lowering, probe.keys);
-  return probe;
-}
-
-Value JoinTable::code_of(Lowering& lowering, std::span<const Cell> keys) const {
-  Graph& graph = lowering.graph();
-  Value code = is_exact() ? graph.constant(ty::u64, 0) : graph.number(seed_, "seed");
-  const auto mix = [&](Value bits) {
-    return graph.call(ty::u64, "stir", {code + bits.as(ty::u64)});
-  };
-  std::size_t shift = 0;
-  for (const Cell& key : keys) {
-    // Where a null matches nothing, what lies under it does no harm.
-    const Value valid = request_.nulls_equal ? key.valid : graph.truth(true);
-    if (is_exact()) {
-      const std::size_t width = width_of(key.type);
-      code = code | choose(valid, identity_bits(key), code.like(std::uint64_t{1} << width % 64))
-                        << code.like(shift);
-      shift += width + (request_.nulls_equal ? 1 : 0);
-    } else if (key.type.kind() == Kind::string) {
-      code = choose(valid, graph.call(ty::u64, "string_digest", {lowering.string_of(key), code}),
-                    mix(code.like(1)));
-    } else {
-      const Value bits = is_wide(key.type) ? mix(graph.call(ty::i64, "wide_high", {key.value})) +
-                                                 Exact{key}.as_long().as(ty::u64)
-                                           : identity_bits(key);
-      code = mix(choose(valid, bits, code));
-    }
-  }
-  return code.as(code_bits_ <= 32 ? ty::u32 : ty::u64).named("code");
-}
-
-Value JoinTable::slot_of(const Probe& probe, Value size) const {
+Value JoinTable::slot_of(const JoinKey& probe, Value size) const {
   const Cell& key = probe.keys.front();
   Graph& graph = key.graph();
   const Value slot = graph.call(ty::u32, "bitmap_slot",
-                                {key.value, graph.number(range_.lowest, "lowest_key"), size,
-                                 graph.constant(ty::i32, width_of(key.type) <= 32 ? 4 : 8)});
+                                {key.value, graph.number(order_.range->lowest, "lowest_key"), size,
+                                 graph.constant(ty::i32, code_.bytes())});
   return choose(probe.may_match, slot, size).named("slot");
 }
 
-std::pair<Value, Value> JoinTable::find(Pipeline& pipeline, const Probe& probe) const {
+std::pair<Value, Value> JoinTable::find(Pipeline& pipeline, const JoinKey& probe) const {
   Graph& graph = pipeline.graph();
   if (!lookup_) {
     pipeline.lowering().include("join/table/bitmap.cl");
     const Value slot =
-        slot_of(probe, graph.number(static_cast<std::uint32_t>(range_.span + 1), "size"));
+        slot_of(probe, graph.number(static_cast<std::uint32_t>(order_.range->span + 1), "size"));
     return {slot, bit_of(graph.input(ty::u32, bitmap_, "bitmap"), slot)};
   }
   const std::optional<KeyIndex>& index = state_of(*lookup_).index();
@@ -224,7 +277,7 @@ void JoinTable::screen(Pipeline& pipeline, Value code) const {
   pipeline.keep(bit_of(pipeline.graph().input(ty::u32, words, "screen"), slot_in(pipeline, code)));
 }
 
-Value JoinTable::keep(Pipeline& pipeline, const Probe& probe, bool wanted) const {
+Value JoinTable::keep(Pipeline& pipeline, const JoinKey& probe, bool wanted) const {
   if (lookup_) {
     if (wanted && codes_ && pipeline.rows() >= 16 * std::max<std::size_t>(rows_.rows, 4096))
       screen(pipeline, probe.code);
@@ -234,16 +287,17 @@ Value JoinTable::keep(Pipeline& pipeline, const Probe& probe, bool wanted) const
   }
   Graph& graph = pipeline.graph();
   pipeline.lowering().include("join/table/bitmap.cl");
-  const Value size = graph.number(static_cast<std::uint32_t>(range_.span + 1), "size");
+  const Value size = graph.number(static_cast<std::uint32_t>(order_.range->span + 1), "size");
   const Value slot = slot_of(probe, size);
-  pipeline.keep_bit(graph.input(ty::u32, bitmap_, "bitmap"), range_.span + 1, size, slot, wanted);
+  pipeline.keep_bit(graph.input(ty::u32, bitmap_, "bitmap"), order_.range->span + 1, size, slot,
+                    wanted);
   return slot;
 }
 
 Value JoinTable::keys_agree(Lowering& lowering, std::span<const Cell> keys,
                             std::span<const Cell> row) const {
   Value agree = lowering.graph().truth(true);
-  for (std::size_t i = 0; i < keys.size() && !is_exact(); ++i) {
+  for (std::size_t i = 0; i < keys.size() && !code_.is_exact(); ++i) {
     const Cell& other = row[request_.keys[i]];
     agree = agree & choose(keys[i].valid & other.valid, lowering.are_equal(keys[i], other),
                            (!keys[i].valid) & !other.valid);

@@ -5,36 +5,38 @@
 #include <vector>
 
 #include "clrt/join/lookup_table.hpp"
-#include "query/run/execution.hpp"
+#include "query/join/cluster.hpp"
+#include "query/join/join_code.hpp"
 
 namespace clrt::detail {
+
+struct Layout;
 
 struct BuildRequest {
   std::vector<std::size_t> keys;
   bool nulls_equal = false;
-  Needs columns;                 ///< That the join hands on, or tests.
-  bool lists_unmatched = false;  ///< So every row must be kept, and have a number.
-  bool only_existence = false;   ///< It does not matter how often a key is there.
+  Needs columns;                      ///< That the join hands on, or tests.
+  bool lists_unmatched = false;       ///< So every row must be kept, and have a number.
+  bool only_existence = false;        ///< It does not matter how often a key is there.
+  std::size_t most_bytes = SIZE_MAX;  ///< For a side that comes in pieces.
 };
 
 /// The right side of a join. It has one of two layouts:
 ///
 ///   a bitmap   for one integer key of a narrow range that is known not to repeat. The kernel that
-///              filters the rows also sets their bits, and writes their columns by key, each as
-///              narrow as its range allows. Nothing waits.
+///              filters the rows also sets their bits, and writes their columns by key, as
+///              Records that are as narrow as their ranges allow. Nothing waits.
 ///   hashed     The rows are collected, and a LookupTable maps codes of their keys to them. Keys
 ///              that do not fit a code are hashed, and compared after the lookup.
 class JoinTable {
  public:
-  /// A row's keys, in the table's types.
-  struct Probe {
-    std::vector<Cell> keys;
-    Value code;
-    Value may_match;
-  };
+  /// How a pipeline's rows are best taken through the table.
+  enum Way : std::uint8_t { as_they_come, carrying, gathering_late };
 
-  JoinTable(Execution& execution, const Plan& side, BuildRequest request);
+  JoinTable(Execution& execution, const Schema& schema, const Producer& side, BuildRequest request);
 
+  /// Whether it has given up at `most_bytes`. It then has only its `code`.
+  bool is_too_large() const noexcept { return !lookup_ && bitmap_.size == 0; }
   /// Whether it was built with all that the request needs.
   bool serves(const BuildRequest& request) const;
   /// Whether a kernel can look up a row's one match by itself. If not, `lookup` finds the pairs.
@@ -42,38 +44,41 @@ class JoinTable {
   const LookupTable& lookup() const noexcept { return *lookup_; }
   /// What an entry indexes.
   const Relation& rows() const noexcept { return rows_; }
-  /// Whether equal codes are equal keys.
-  bool is_exact() const noexcept { return code_bits_ <= 64; }
+  const JoinCode& code() const noexcept { return code_; }
+  bool passes_cache() const noexcept { return passes_cache_; }
   std::string layout() const;
 
-  Probe probe_for(Lowering& lowering, std::span<const Cell> cells,
-                  std::span<const std::size_t> keys) const;
+  /// Blocks for a sample, if the table passes the cache.
+  Way way_for(const Pipeline& left, std::span<const std::size_t> keys) const;
+  /// Either side's rows, clustered in the order of the table's memory.
+  Pipeline in_own_order(const Pipeline& rows, const Schema& schema,
+                        std::span<const std::size_t> keys) const;
+
   /// The entry of a probe, and whether it has one.
-  std::pair<Value, Value> find(Pipeline& pipeline, const Probe& probe) const;
+  std::pair<Value, Value> find(Pipeline& pipeline, const JoinKey& probe) const;
   /// Keeps the rows that have one, or with `wanted` false the others. Returns the entry.
-  Value keep(Pipeline& pipeline, const Probe& probe, bool wanted) const;
+  Value keep(Pipeline& pipeline, const JoinKey& probe, bool wanted) const;
   /// Whether the keys are those of a row of the table whose code is theirs.
   Value keys_agree(Lowering& lowering, std::span<const Cell> keys, std::span<const Cell> row) const;
 
  private:
-  bool build_bitmap(Pipeline& pipeline);
+  bool build_bitmap(Pipeline& pipeline, const Schema& schema);
+  void build_lookup(Execution& execution);
+  void follow(const Layout& layout);
+  /// The bytes of the bitmap or of the lookup table.
+  std::size_t index_bytes() const;
+  Value ordered_by(const JoinKey& key) const;
   void screen(Pipeline& pipeline, Value code) const;
-  Value slot_of(const Probe& probe, Value size) const;
-  Value code_of(Lowering& lowering, std::span<const Cell> keys) const;
+  Value slot_of(const JoinKey& probe, Value size) const;
 
   BuildRequest request_;
-  std::vector<Type> key_types_;
-  std::size_t code_bits_ = 0;
-  std::uint64_t seed_;
+  JoinCode code_;
+  KeyOrder order_;
+  bool passes_cache_ = false;
   Relation rows_;
   RawView bitmap_;
-  KeyRange range_;
   std::shared_ptr<const LookupTable> lookup_;
   std::shared_ptr<const Stored> codes_;  // where a screen may pay
 };
-
-/// A collected column of codes, as a LookupTable takes it.
-Column column_of_codes(const Stored& codes);
-Cell cell_of_code(const JoinTable::Probe& probe);
 
 }  // namespace clrt::detail

@@ -57,9 +57,8 @@ class Lowering {
   // storage.cpp
   /// Reads nothing unless `exists`, and gives a null there.
   Cell load(const Stored& column, Value row, std::string_view name, Value exists = {});
-  /// A column that can take this cell in each of its rows. With a `range`, it may be narrower.
-  Stored allocate_for(const Cell& cell, std::size_t rows,
-                      const std::optional<KeyRange>& range = {});
+  /// A column that can take this cell in each of its rows.
+  Stored allocate_for(const Cell& cell, std::size_t rows);
   /// Adds lines to a batch.
   void store(Glue& glue, const Cell& cell, const Stored& column, Value place,
              std::string_view name);
@@ -76,6 +75,10 @@ class Lowering {
  private:
   class Expressions;
 
+  // records.cpp
+  Cell unpack(const Stored& column, Value row, Value exists);
+  Value shared_input(const RawView& words);
+
   Value strings_equal(const Cell& left, const Cell& right);
   Value string_is_less(const Cell& left, const Cell& right);
   Value string_is_listed(const Cell& cell, const Dictionary& list);
@@ -86,6 +89,7 @@ class Lowering {
   std::vector<std::string_view> includes_;
   std::vector<std::string_view> functions_;
   std::vector<std::pair<RawView, Value>> texts_;
+  std::vector<std::pair<RawView, Value>> records_;
   std::vector<std::pair<const Syntax*, Cell>> literals_;
 };
 

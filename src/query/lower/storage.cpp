@@ -11,6 +11,7 @@ Cell Lowering::load(const Stored& column, Value row, std::string_view name, Valu
   require_support(column.type);
   if (column.type.kind() == Kind::null) return null_cell(graph_, column.type);
   if (exists.empty()) exists = graph_.truth(true);
+  if (column.packing) return unpack(column, row, exists);
   const bool is_wide_row = column.lanes == 2;
   const Value elements = graph_.input(cl_type(column.element), column.elements, name);
   const auto element = [&](Value index) { return elements[index].only_if(exists).named(name); };
@@ -33,9 +34,6 @@ Cell Lowering::load(const Stored& column, Value row, std::string_view name, Valu
   if (is_wide_row) {
     const Value first = row.as(ty::u64) * graph_.constant(ty::u64, 2);
     cell.value = graph_.call(ty::wide, "wide", {element(first), element(first + first.like(1))});
-  } else if (column.bias) {
-    const ClType wider = element_size(column.type.number()) == 8 ? ty::u64 : ty::u32;
-    cell.value = element(row).as(wider) + graph_.number(*column.bias, "lowest").as(wider);
   } else {
     cell.value = element(row);
   }
@@ -66,8 +64,7 @@ Cell Lowering::load(const Stored& column, Value row, std::string_view name, Valu
   return cell;
 }
 
-Stored Lowering::allocate_for(const Cell& cell, std::size_t rows,
-                              const std::optional<KeyRange>& range) {
+Stored Lowering::allocate_for(const Cell& cell, std::size_t rows) {
   Stored column{.type = cell.type,
                 .rows = rows,
                 .element = cell.type.number(),
@@ -78,16 +75,6 @@ Stored Lowering::allocate_for(const Cell& cell, std::size_t rows,
                 .is_checked = true};
   if (cell.type.kind() == Kind::string)
     column.element = cell.dictionary ? ColumnType::int32 : ColumnType::uint64;
-  if (range && column.lanes == 1) {
-    const std::size_t bytes = range->span <= UINT8_MAX    ? 1
-                              : range->span <= UINT16_MAX ? 2
-                              : range->span <= UINT32_MAX ? 4
-                                                          : 8;
-    if (bytes < element_size(column.element)) {
-      column.element = unsigned_type(bytes);
-      column.bias = range->lowest;
-    }
-  }
   Queue& queue = schedule().queue_for_inputs();
   column.elements = allocate(queue, rows * column.lanes, element_size(column.element));
   if (cell.may_be_null()) {
@@ -100,8 +87,7 @@ Stored Lowering::allocate_for(const Cell& cell, std::size_t rows,
 
 void Lowering::store(Glue& glue, const Cell& cell, const Stored& column, Value place,
                      std::string_view name) {
-  Value value = choose(cell.valid, cell.value, cell.value.like(0));
-  if (column.bias) value = value.as(ty::u64) - graph_.number(*column.bias, "lowest");
+  const Value value = choose(cell.valid, cell.value, cell.value.like(0));
   const bool is_wide_row = column.lanes == 2;
   const ClType type = is_wide_row ? ty::wide : cl_type(column.element);
   const RawView elements =

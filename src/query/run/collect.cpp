@@ -1,18 +1,17 @@
 #include "query/run/collect.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "clrt/primitives/gather.hpp"
 #include "clrt/primitives/select.hpp"
+#include "clrt/runtime/transfer.hpp"
 #include "columns/rows.hpp"
 #include "query/run/execution.hpp"
 #include "runtime/memory/views.hpp"
 
 namespace clrt::detail {
 namespace {
-
-/// So many always fit among a kernel's arguments, beside what computes them.
-constexpr std::size_t columns_in_kernel = 8;
 
 /// New columns for some of a pipeline's cells.
 class Writer {
@@ -79,24 +78,26 @@ Relation collect_every_row(const Pipeline& pipeline) {
   return relation;
 }
 
-/// One kernel, which takes room for every row.
-Relation collect_in_any_order(const Pipeline& pipeline) {
+/// One kernel, which appends the rows. If they pass the `room`, it has at least counted them.
+std::optional<Relation> append_rows(const Pipeline& pipeline, std::size_t& room) {
   Schedule& schedule = pipeline.schedule();
   Graph& graph = pipeline.graph();
-  Writer writer{pipeline, pipeline.rows()};
+  Writer writer{pipeline, room};
   for (std::size_t i = 0; i < pipeline.cells.size(); ++i) {
     if (pipeline.cells[i]) writer.add(i);
   }
-  pipeline.run({"append_rows", [&](Glue& glue) {
-                  glue.line("ROW_ARRAY(uint, place);");
-                  glue.line("TAKE_PLACES($, place);",
-                            graph.output(ty::u32, schedule.counter(), "counter"));
-                  const Value place = graph.batch_variable(ty::u32, "place") -
-                                      graph.number(schedule.counted(), "counted");
-                  writer.write(glue, place, 0, writer.size());
-                }});
+  pipeline.run(
+      {"append_rows", [&](Glue& glue) {
+         glue.line("ROW_ARRAY(uint, place);");
+         glue.line("TAKE_PLACES($, place);", graph.output(ty::u32, schedule.counter(), "counter"));
+         const Value place =
+             graph.batch_variable(ty::u32, "place") - graph.number(schedule.counted(), "counted");
+         glue.line("KEEP($);", place < graph.number(static_cast<std::uint32_t>(room), "room"));
+         writer.write(glue, place, 0, writer.size());
+       }});
   Relation relation{schedule.wait("the number of rows").appended,
                     decltype(Relation::columns)(pipeline.cells.size())};
+  if (relation.rows > std::exchange(room, relation.rows)) return {};
   writer.hand_over(relation);
   return relation;
 }
@@ -113,13 +114,25 @@ Relation collect_in_order(const Pipeline& pipeline, std::size_t limit) {
   return collect_every_row(pipeline.at_rows(rows.slice(0, std::min(rows.size(), limit))));
 }
 
-bool is_worth_appending(const Pipeline& pipeline) {
-  const auto columns = static_cast<std::size_t>(
-      std::ranges::count_if(pipeline.cells, [](const Cell& cell) { return bool{cell}; }));
-  const MemoryStats memory = pipeline.schedule().queue_for_inputs().context().memory();
-  const std::size_t room = std::min(512 * mib, (memory.budget_bytes - memory.used_bytes) / 4);
-  return !pipeline.is_ordered && columns <= 2 * columns_in_kernel &&
-         pipeline.rows() * columns * 8 <= room;
+/// The rows for which to make room, if it is worth appending them. Where room for every row would
+/// be much, a sample says how many will pass.
+std::optional<std::size_t> room_to_append(const Pipeline& pipeline) {
+  const auto columns =
+      static_cast<std::size_t>(std::ranges::count_if(pipeline.cells, &Cell::operator bool));
+  if (pipeline.is_ordered || columns > 2 * columns_in_kernel) return {};
+  const Schedule& schedule = pipeline.schedule();
+  const std::size_t affordable =
+      schedule.free_bytes() / 4 / (8 * std::max<std::size_t>(columns, 1));
+  if (pipeline.rows() <= affordable &&
+      pipeline.rows() * columns * 8 <= 20 * schedule.profile().cache_bytes)
+    return pipeline.rows();
+
+  const Sample taken = sample(pipeline, pipeline.graph().constant(ty::u64, 0));
+  const auto passed = static_cast<double>(taken.values.size());
+  const auto likely =
+      static_cast<std::size_t>((passed + 5 * std::sqrt(passed) + 16) * taken.weight);
+  const std::size_t room = std::min(likely, pipeline.rows());
+  return room <= affordable ? std::optional{room} : std::nullopt;
 }
 
 /// The gather takes offsets, so each span becomes two of those.
@@ -153,9 +166,32 @@ std::shared_ptr<const Stored> packed(Execution& execution,
 Relation collect(const Pipeline& pipeline, std::size_t limit) {
   if (!pipeline.has_steps())
     return collect_every_row(pipeline.slice(0, std::min(pipeline.rows(), limit)));
-  if (limit < pipeline.rows() || !is_worth_appending(pipeline))
-    return collect_in_order(pipeline, limit);
-  return collect_in_any_order(pipeline);
+  std::optional<std::size_t> room;
+  if (limit >= pipeline.rows()) room = room_to_append(pipeline);
+  if (!room) return collect_in_order(pipeline, limit);
+  for (;;) {
+    if (std::optional<Relation> rows = append_rows(pipeline, *room)) return std::move(*rows);
+  }
+}
+
+Sample sample(const Pipeline& pipeline, Value value) {
+  constexpr std::size_t most_stretches = 128;
+  const std::size_t length = std::min<std::size_t>(128, pipeline.rows());
+  if (length == 0) return {};
+  const Pipeline some =
+      pipeline.at_stretches(std::min(most_stretches, pipeline.rows() / length), length);
+  Schedule& schedule = pipeline.schedule();
+  const RawView values = schedule.zeros(some.rows(), sizeof(std::uint64_t));
+  some.run({"sample_rows", [&](Glue& glue) {
+              glue.line("EACH_ROW $[$] = $ + 1;", some.graph().output(ty::u64, values, "sample"),
+                        some.place(), value);
+            }});
+  schedule.note("wait for a sample");
+  Sample taken{.weight = static_cast<double>(pipeline.rows()) / static_cast<double>(some.rows())};
+  for (const std::uint64_t marked : download(schedule.queue(), View<const std::uint64_t>{values})) {
+    if (marked != 0) taken.values.push_back(marked - 1);
+  }
+  return taken;
 }
 
 Relation with_own_strings(Execution& execution, Relation relation) {

@@ -66,6 +66,7 @@ query::Table run(Queue& queue, const Plan& plan, std::string* log) {
   const Relation result = with_own_strings(execution, execution.result_of(plan));
   execution.schedule().finish();
   std::vector<query::Field> fields;
+  fields.reserve(plan.schema.size());
   for (std::size_t i = 0; i < plan.schema.size(); ++i) {
     // A result owes nothing to the columns that it came from, so it gets facts of its own.
     fields.push_back(field_of(plan.schema[i].name, Stored{*result.columns[i]}.shared()));
@@ -175,7 +176,8 @@ bool Execution::produce(const Plan& plan, const Consumer& consumer) {
 bool Execution::run_step(const Plan& plan, const Consumer& consumer) {
   if (std::holds_alternative<ScanStep>(plan.step)) return scan(*this, plan, consumer);
   if (std::holds_alternative<NumberStep>(plan.step)) return number(*this, plan, consumer);
-  if (std::holds_alternative<JoinStep>(plan.step)) return join(*this, plan, consumer);
+  if (const auto* joining = std::get_if<JoinStep>(&plan.step))
+    return (joining->left_keys.empty() ? cross_join : join)(*this, plan, consumer);
   if (std::holds_alternative<GroupStep>(plan.step)) return group(*this, plan, consumer);
   if (std::holds_alternative<SortStep>(plan.step)) {
     Pipeline pipeline{*this, sort(*this, plan), plan.schema};
@@ -229,7 +231,8 @@ Query Query::build(Queue& queue, const JoinKeys& keys) const {
   Plan plan = *plan_of(from(run(queue)));
   std::get<ScanStep>(plan.step).built = with_fallback(queue, [&] {
     Execution execution{queue, plan, nullptr};
-    auto table = std::make_shared<const JoinTable>(execution, plan, request);
+    auto table = std::make_shared<const JoinTable>(execution, plan.schema,
+                                                   execution.producer_of(plan), request);
     execution.schedule().finish();
     return table;
   });

@@ -23,6 +23,9 @@ class Execution {
 
   /// Returns false if the consumer has had enough.
   bool produce(const Plan& plan, const Consumer& consumer);
+  Producer producer_of(const Plan& plan) {
+    return [this, &plan](const Consumer& consumer) { return produce(plan, consumer); };
+  }
   /// All its rows, which are found once however often this is called.
   const Relation& result_of(const Plan& plan);
 
@@ -44,6 +47,7 @@ class Execution {
 /// The steps that have files of their own.
 bool scan(Execution& execution, const Plan& plan, const Consumer& consumer);
 bool join(Execution& execution, const Plan& plan, const Consumer& consumer);
+bool cross_join(Execution& execution, const Plan& plan, const Consumer& consumer);
 bool group(Execution& execution, const Plan& plan, const Consumer& consumer);
 Relation sort(Execution& execution, const Plan& plan);
 

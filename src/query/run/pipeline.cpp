@@ -44,16 +44,17 @@ struct Grid {
 };
 
 Grid grid_for(const Profile& profile, std::size_t rows, std::size_t group_size, std::size_t batch,
-              std::size_t local_bytes) {
+              std::size_t local_bytes, bool is_clustered) {
   if (profile.cpu_shaped()) {
     constexpr std::size_t fewest_rows = 16'384;
     const std::size_t groups = std::min(divide_up(rows, fewest_rows), 4 * profile.compute_units);
     return {groups, divide_up(divide_up(rows, batch), groups)};
   }
   // Few rows are spread thinly, so that no work-item waits for memory more often than it must.
+  // So are clustered ones, so that all those in flight use one window of the memory.
   constexpr std::size_t items_in_unit = 2048;
-  const std::size_t depth =
-      rows >= profile.compute_units * items_in_unit / 4 * deepest_tile ? deepest_tile : batch;
+  const bool are_many = rows >= profile.compute_units * items_in_unit / 4 * deepest_tile;
+  const std::size_t depth = are_many && !is_clustered ? deepest_tile : batch;
   const std::size_t tiles =
       round_up(divide_up(rows, group_size * depth), divide_up(deepest_tile, group_size));
   if (local_bytes == 0) return {tiles, depth};
@@ -87,7 +88,7 @@ Pipeline::Pipeline(Execution& execution, const Relation& relation, const Schema&
     if (!relation.columns[i]) continue;
     cells[i] = lowering_->load(*relation.columns[i], row_,
                                i < names.size() ? std::string_view{names[i].name} : "column");
-    cells[i].stored = relation.columns[i];
+    if (!relation.columns[i]->packing) cells[i].stored = relation.columns[i];
   }
 }
 
@@ -97,6 +98,15 @@ Pipeline Pipeline::slice(std::size_t first, std::size_t count) const {
   part.rows_ = count;
   part.is_whole &= count == rows_;
   return part;
+}
+
+void Pipeline::add_row(const Relation& relation, const Schema& names, Value row, Value exists) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    Cell& cell = cells.emplace_back();
+    if (relation.columns[i])
+      cell = lowering_->load(*relation.columns[i], row, names[i].name, exists);
+    cell.origin.uniqueness = Origin::may_repeat;
+  }
 }
 
 void Pipeline::keep(Value test) {
@@ -135,6 +145,21 @@ Pipeline Pipeline::at_rows(const View<const RowId>& list) const {
   listed.rows_ = list.size();
   for (Cell& cell : listed.cells) cell.stored.reset();
   return listed;
+}
+
+Pipeline Pipeline::at_stretches(std::size_t stretches, std::size_t length) const {
+  const auto number = [&](std::size_t value, std::string_view name) {
+    return graph().number(static_cast<std::uint32_t>(value), name);
+  };
+  Pipeline some = *this;
+  some.describe("take ", stretches * length, " of them");
+  some.place_ = graph().batch_variable(ty::u32, "place");
+  const Value each = number(length, "length");
+  some.list_ = some.place_ / each * number(rows_ / stretches, "stride") + some.place_ % each +
+               number(first_, "first");
+  some.first_ = 0;
+  some.rows_ = stretches * length;
+  return some;
 }
 
 std::size_t Pipeline::group_size() const noexcept {
@@ -177,11 +202,11 @@ void Pipeline::run(const Sink& sink) const {
   schedule().note("kernel ", sink.name, description_);
   if (rows_ == 0) return;
   const Profile& profile = schedule().profile();
-  const bool sieved =
-      !steps_.empty() && steps_.front().mark.empty() && is_cheap(steps_.front().test);
+  const bool sieved = list_.empty() && !steps_.empty() && steps_.front().mark.empty() &&
+                      is_cheap(steps_.front().test);
   const std::size_t batch = batch_for(profile, graph());
   const std::size_t local_bytes = staged_.bytes + sink.local_bytes;
-  const Grid grid = grid_for(profile, rows_, group_size(), batch, local_bytes);
+  const Grid grid = grid_for(profile, rows_, group_size(), batch, local_bytes, is_clustered);
 
   Glue glue{graph()};
   glue.kernel(sink.name, group_size());

@@ -20,6 +20,7 @@ class Pipeline {
   Pipeline(Execution& execution, const Relation& relation, const Schema& names);
 
   Lowering& lowering() const noexcept { return *lowering_; }
+  const std::shared_ptr<Lowering>& shared_lowering() const noexcept { return lowering_; }
   Graph& graph() const noexcept { return lowering_->graph(); }
   Schedule& schedule() const noexcept { return lowering_->schedule(); }
   Value row() const noexcept { return row_; }
@@ -27,6 +28,9 @@ class Pipeline {
   /// Before any test.
   std::size_t rows() const noexcept { return rows_; }
   Pipeline slice(std::size_t first, std::size_t count) const;
+
+  /// Appends the cells of a relation's row.
+  void add_row(const Relation& relation, const Schema& names, Value row, Value exists = {});
 
   /// Drops the rows for which it is false.
   void keep(Value test);
@@ -37,6 +41,8 @@ class Pipeline {
   bool has_steps() const noexcept { return !steps_.empty(); }
   /// The same cells at the rows that `list` has, which have passed all tests. `place` counts them.
   Pipeline at_rows(const View<const RowId>& list) const;
+  /// The same tests and cells at `stretches` of `length` rows, which are evenly spread.
+  Pipeline at_stretches(std::size_t stretches, std::size_t length) const;
   Value place() const noexcept {
     return !list_.empty() ? place_
                           : row_ - graph().number(static_cast<std::uint32_t>(first_), "first");
@@ -63,9 +69,10 @@ class Pipeline {
   /// Does not block.
   void run(const Sink& sink) const;
 
-  std::vector<Cell> cells;  ///< Those that nothing needs are empty.
-  bool is_whole = true;     ///< No other pipeline brings rows to the same place.
-  bool is_ordered = true;   ///< The order of its rows means something.
+  std::vector<Cell> cells;    ///< Those that nothing needs are empty.
+  bool is_whole = true;       ///< No other pipeline brings rows to the same place.
+  bool is_ordered = true;     ///< The order of its rows means something.
+  bool is_clustered = false;  ///< Rows that are near each other read memory that is.
 
  private:
   struct Step {
@@ -97,5 +104,7 @@ Value bit_of(Value bitmap, Value slot);
 
 /// Takes each of the pipelines that bring a step's rows, and returns whether it wants more.
 using Consumer = std::function<bool(Pipeline&)>;
+/// Hands a consumer at least one pipeline, and returns false if that has had enough.
+using Producer = std::function<bool(const Consumer&)>;
 
 }  // namespace clrt::detail

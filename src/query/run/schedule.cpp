@@ -22,7 +22,7 @@ constexpr std::size_t zero_alignment = 128;
 
 /// Pipelines wait for memory, so they need a thousand work-items on each compute unit.
 Module module_of(const Schedule::Work& work) {
-  return {.file = work.file, .glue = &work.glue, .most_registers = 64};
+  return {.file = work.file, .settings = work.settings, .glue = &work.glue, .most_registers = 64};
 }
 
 std::string message_of(const Fault& fault) {
@@ -81,6 +81,11 @@ RawView Schedule::zeros(std::size_t size, std::size_t element_size) {
   return as_units(memory.slice(0, bytes), element_size).slice(0, size);
 }
 
+std::size_t Schedule::free_bytes() const {
+  const MemoryStats memory = queue_.context().memory();
+  return memory.budget_bytes - memory.used_bytes;
+}
+
 void Schedule::add(Work work) {
   if (work.glue.argument_bytes() > profile_.argument_bytes) {
     throw InvalidArgument(
@@ -91,6 +96,10 @@ void Schedule::add(Work work) {
   has_unreported_work_ |= std::ranges::any_of(work.glue.used_nodes(), [&](std::uint32_t id) {
     return work.glue.graph()[id].symbol == "check";
   });
+  if (!work.settings.empty()) {  // with which it can share no program
+    const Module module = module_of(work);
+    return work.launch(queue_, library_kernel(queue(), module, work.kernel), module);
+  }
   if (postponed_.empty()) {
     const Module module = module_of(work);
     if (const auto kernel = kernel_if_compiled(queue_, module, work.kernel))

@@ -42,6 +42,7 @@ class Schedule {
     std::string_view file;
     std::string_view kernel;
     std::function<void(Queue&, const LibraryKernel&, const Module&)> launch;
+    std::vector<Module::Setting> settings;
   };
 
   /// What kernels have reported.
@@ -62,6 +63,8 @@ class Schedule {
   /// Work that must be compiled is put off until it is needed, and all of that is compiled at once.
   void add(Work work);
   RawView zeros(std::size_t size, std::size_t element_size);
+
+  std::size_t free_bytes() const;
 
   /// Holds an array, or any object, until the end of the run.
   template <class T>

@@ -22,6 +22,21 @@ struct Recoding {
   HostConstant codes;
 };
 
+/// Where a column of Records lies among their words. Such a column never reaches a Table.
+struct Packing {
+  struct Field {
+    std::size_t word;
+    unsigned shift;
+    unsigned width;
+  };
+
+  std::vector<RawView> words;
+  Field value{};
+  std::optional<Field> high;  ///< Of a value of 128 bits.
+  std::optional<Field> valid;
+  std::optional<std::uint64_t> lowest;  ///< Has been taken off each value.
+};
+
 /// Strings are one of three: offsets into `text`, as in Arrow; codes, with a `dictionary`; or else
 /// spans of `text` (see query/text.cl), which never reach a Table.
 struct Stored {
@@ -36,8 +51,7 @@ struct Stored {
   RawView elements;
   View<const char> text;
   Validity validity;
-  std::optional<std::uint64_t>
-      bias;  ///< Has been taken off each value, so that fewer bits hold it.
+  std::shared_ptr<const Packing> packing;  ///< In place of `elements` and `validity`.
   Origin origin;
 
   /// Or in host memory. `host` has the elements and the text, and no validity.

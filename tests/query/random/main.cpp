@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "draw.hpp"
+#include "runtime/context/profile.hpp"
 
 namespace clrt::test {
 namespace {
@@ -43,13 +44,14 @@ std::string json_of(const std::pair<std::string, query::Table>& table) {
   return joined('[', json_of(table.first), ',', json_list(table.second.fields()), ']');
 }
 
-/// One plan in four has so little memory that its tables go through the device in chunks.
-std::string outcome_of(std::uint64_t seed, Queue& roomy, Queue& tight) {
+/// One plan in four has so little memory that its tables go through the device in chunks, and
+/// another so small a cache that its joins carry their columns.
+std::string outcome_of(std::uint64_t seed, Queue& roomy, Queue& tight, Queue& uncached) {
   std::string json;
   try {
     Dice dice{seed};
     const bool is_tight = seed % 4 == 3;
-    Queue& queue = is_tight ? tight : roomy;
+    Queue& queue = is_tight ? tight : seed % 4 == 1 ? uncached : roomy;
     const DrawnPlan plan = draw_plan(dice, queue, is_tight);
     json = joined(R"("tables":)", json_list(plan.tables), R"(,"sql":)", json_list(plan.statements),
                   R"(,"ordered":)", plan.is_ordered ? "true," : "false,");
@@ -68,10 +70,12 @@ int main(int argc, char** argv) try {
   const std::uint64_t end = first + std::stoull(argv[2]);
   clrt::ContextOptions options;
   clrt::Queue roomy{clrt::Context{options}};
+  clrt::Queue uncached{clrt::Context{options}};
+  clrt::detail::profile_of(uncached.context()).cache_bytes = 256;
   options.memory_budget = 8 << 20;
   clrt::Queue tight{clrt::Context{options}};
   for (std::uint64_t seed = first; seed < end; ++seed) {
-    const std::string outcome = clrt::test::outcome_of(seed, roomy, tight);
+    const std::string outcome = clrt::test::outcome_of(seed, roomy, tight, uncached);
     std::cout << R"({"seed":)" << seed << ',' << outcome << "}\n" << std::flush;
   }
   return 0;

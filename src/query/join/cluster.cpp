@@ -1,0 +1,130 @@
+#include "query/join/cluster.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "primitives/scan.hpp"
+#include "query/lower/records.hpp"
+#include "query/run/collect.hpp"
+
+namespace clrt::detail {
+namespace {
+
+constexpr unsigned part_bits = 8;
+constexpr std::size_t cluster_parts = 1U << part_bits;
+
+/// scatter_parts keeps 9 bytes of local memory for each row, and 5 KiB more. On a GPU, 16 rows
+/// fill a work-item's registers.
+std::size_t cluster_tile(const Profile& profile) {
+  const std::size_t fitting = std::bit_floor((profile.local_bytes - 5 * kib) / 9);
+  return profile.cpu_shaped() ? fitting : std::min(fitting, 16 * profile.group_size);
+}
+
+Glue cluster_glue(const Pipeline& pipeline, Value part, const Records& records) {
+  Graph& graph = pipeline.graph();
+  Glue glue{graph};
+  const Value first = graph.number(static_cast<std::uint32_t>(pipeline.first_row()), "first");
+  const Value status = graph.output(ty::u32, pipeline.schedule().status(), "status");
+  const auto start = [&](std::string_view head) {
+    glue.function(head);
+    glue.line("uint fault = 0;");
+    glue.line("row += $;", first);
+  };
+  const auto give = [&](Value value, std::string_view name) {
+    glue.prepare(value.named(name));
+    glue.line("report_fault($, fault);", status);
+    glue.line("return $;", value);
+  };
+  const auto number = [&](const Records::Word& word) {
+    return graph.constant(ty::u32, static_cast<std::size_t>(&word - records.words().data()));
+  };
+
+  start("INLINE uint part_of(Inputs in, uint row)");
+  give(part, "part");
+  glue.end();
+
+  start("INLINE ulong word_of(Inputs in, uint word, uint row)");
+  for (const Records::Word& word : records.words()) {
+    glue.block("if (word == $)", number(word));
+    give(word.value, "word");
+    glue.end();
+  }
+  glue.line("return 0;");
+  glue.end();
+
+  glue.function("INLINE void store_word(Inputs in, uint word, uint place, ulong value)");
+  for (const Records::Word& word : records.words()) {
+    glue.line("if (word == $) $[place] = value;", number(word),
+              graph.output(word.value.type(), word.array, "records"));
+  }
+  glue.end();
+  pipeline.lowering().add_includes(glue);
+  return glue;
+}
+
+}  // namespace
+
+Value KeyOrder::position(Lowering& lowering, Value key) const {
+  Graph& graph = lowering.graph();
+  const Value bytes = graph.constant(ty::i32, key_bytes);
+  lowering.include(range ? "join/table/bitmap.cl" : "join/table/hashed.cl");
+  if (!range)
+    return graph.call(ty::u32, "hashed_position", {key, graph.number(seed, "seed"), bytes});
+  return graph.call(ty::u32, "bitmap_slot",
+                    {key, graph.number(range->lowest, "lowest_key"),
+                     graph.number(static_cast<std::uint32_t>(range->span), "last_slot"), bytes});
+}
+
+Survey survey(const Pipeline& pipeline, Value position, Value found) {
+  constexpr std::int64_t near = 64;
+  const Value wide = position.as(ty::u64);
+  const Sample taken = sample(pipeline, wide << wide.like(1) | found.as(ty::u64));
+  double matched = 0;
+  double jumping = 0;
+  std::int64_t previous = 0;
+  for (const std::uint64_t value : taken.values) {
+    const auto place = static_cast<std::int64_t>(value >> 1U);
+    matched += static_cast<double>(value & 1U);
+    jumping += std::abs(place - std::exchange(previous, place)) > near ? 1 : 0;
+  }
+  const auto live = static_cast<double>(taken.values.size());
+  return {live * taken.weight, matched / std::max(live, 1.0), jumping / std::max(live, 1.0)};
+}
+
+bool can_cluster(std::span<const Cell> cells) {
+  return std::cmp_less_equal(std::ranges::count_if(cells, &Cell::operator bool), columns_in_kernel);
+}
+
+Relation cluster(const Pipeline& pipeline, const KeyOrder& order, Value key) {
+  Schedule& schedule = pipeline.schedule();
+  const std::size_t rows = pipeline.rows();
+  const Records records{pipeline.lowering(), pipeline.cells, rows, Records::by_type};
+  schedule.note("kernel count_parts, and scatter_parts\n  bring ", rows, " rows of ",
+                records.words().size(), " words into the table's order");
+  if (rows == 0) return records.relation();
+
+  const auto position_bits =
+      static_cast<unsigned>(order.range ? std::bit_width(order.range->span) : 32);
+  const Value shift =
+      pipeline.graph().number(std::max(position_bits, part_bits) - part_bits, "shift");
+  const Value part = order.position(pipeline.lowering(), key) >> shift;
+
+  const std::size_t tile = cluster_tile(schedule.profile());
+  const std::size_t tiles = divide_up(rows, tile);
+  const std::size_t counting_groups = std::min(tiles, schedule.profile().resident_groups);
+  const View<std::uint32_t> totals{schedule.zeros(cluster_parts, sizeof(std::uint32_t))};
+  const View<std::uint32_t> taken{schedule.zeros(cluster_parts, sizeof(std::uint32_t))};
+  schedule.add({pipeline.shared_lowering(),
+                cluster_glue(pipeline, part, records),
+                "query/cluster.cl",
+                "count_parts",
+                [=](Queue& queue, const LibraryKernel& count_parts, const Module& module) {
+                  count_parts(queue, counting_groups, rows, totals);
+                  library_kernel(queue, module, "scatter_parts")(queue, tiles, rows,
+                                                                 prefix_sums(queue, totals), taken);
+                },
+                {{"PARTS", cluster_parts}, {"TILE", tile}, {"WORDS", records.words().size()}}});
+  return records.relation();
+}
+
+}  // namespace clrt::detail
