@@ -16,6 +16,7 @@
 typedef struct {
   global ulong* table;
   uint slots;
+  global uint* locks;
   local ulong* cache;  // [cached words][places]
   local uint* tags;    // of a shared cache: one more than each place's slot, or 0
   uint places;
@@ -23,9 +24,9 @@ typedef struct {
   bool is_private;  // then a slot has a row of places, one for each work-item
 } States;
 
-INLINE States states_of(global ulong* table, uint slots, local ulong* cache, local uint* tags,
-                        uint places, uint group_size, bool is_private) {
-  const States states = {table, slots, cache, tags, places, group_size, is_private};
+INLINE States states_of(global ulong* table, uint slots, global uint* locks, local ulong* cache,
+                        local uint* tags, uint places, uint group_size, bool is_private) {
+  const States states = {table, slots, locks, cache, tags, places, group_size, is_private};
   return states;
 }
 
@@ -69,19 +70,21 @@ INLINE global ulong* word_of(States states, uint word, uint slot) {
 
 INLINE ulong update(States states, uint operation, uint word, uint cached_word, uint slot,
                     uint place, ulong value) {
-  if (!states.is_private && place == NO_PLACE) {
-    return update_global(operation, word_of(states, word, slot), value);
+  const bool is_own = states.is_private || states.group_size == 1;
+  if ((!states.is_private && place == NO_PLACE) || !(is_own || can_update_local(operation))) {
+    return update_global(operation, word_of(states, word, slot), value, states.locks);
   }
   local ulong* cached = states.cache + cached_word * states.places + place;
-  return states.is_private || states.group_size == 1 ? update_own(operation, cached, value)
-                                                     : update_local(operation, cached, value);
+  return is_own ? update_own(operation, cached, value) : update_local(operation, cached, value);
 }
 
 // `excess` is what an earlier sum of the value has left over.
 INLINE void accumulate(States states, Accumulator to, uint slot, uint place, ulong value,
                        ulong excess) {
   const ulong more = update(states, to.operation, to.word, to.cached_word, slot, place, value);
-  if (to.operation == ADD_EXACT) update_global(ADD, word_of(states, to.word + 1, slot), more);
+  if (to.operation == ADD_EXACT) {
+    update_global(ADD, word_of(states, to.word + 1, slot), more, states.locks);
+  }
   if (to.operation == ADD_PRECISE) {
     update(states, ADD_REAL, to.word + 1, to.cached_word + 1, slot, place,
            combined(ADD_REAL, excess, more));

@@ -4,9 +4,7 @@
 #ifndef CLRT_AGGREGATE_WORDS_CL
 #define CLRT_AGGREGATE_WORDS_CL
 
-#include "clrt/codegen/group.cl"
-
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#include "clrt/aggregate/atomics.cl"
 
 enum {
   ADD,          // modulo 2^64
@@ -38,28 +36,34 @@ INLINE ulong excess_of(uint operation, ulong word, ulong value) {
   return wrapped ? (long)value >> 63 | 1 : 0;
 }
 
-// Reads a word that others may be changing, and may get an older value. That is a plain load on the
-// hardware that is known to make it in one piece.
-#if CLRT_PTX || defined(__x86_64__) || defined(__aarch64__)
-#define PEEK(word) (*(word))
-#define PEEK_32(word) (*(word))
-#else
-#define PEEK(word) atom_add(word, 0)
-#define PEEK_32(word) atomic_add(word, 0)
-#endif
-
-#define RETURN_BY_EXCHANGE(operation, word, value)               \
-  for (ulong seen = PEEK(word);;) {                              \
-    const ulong next = combined(operation, seen, value);         \
-    if (operation == MAXIMUM && next == seen) return 0;          \
-    const ulong found = atom_cmpxchg(word, seen, next);          \
-    if (found == seen) return excess_of(operation, seen, value); \
-    seen = found;                                                \
+// `exchange` tries to turn `seen` into `next`, and gives what it found.
+#define RETURN_BY_EXCHANGE(operation, value, first_look, exchange) \
+  for (ulong seen = first_look;;) {                                \
+    const ulong next = combined(operation, seen, value);           \
+    if (operation == MAXIMUM && next == seen) return 0;            \
+    const ulong found = exchange;                                  \
+    if (found == seen) return excess_of(operation, seen, value);   \
+    seen = found;                                                  \
   }
 
-INLINE ulong update_global(uint operation, global ulong* word, ulong value) {
+// Integers add up 32 bits at a time. The high half is rarely needed.
+#define RETURN_BY_HALVES(operation, value, halves)                 \
+  const uint low = (uint)value;                                    \
+  const bool carry = atomic_add(halves, low) > ~low;               \
+  const long high = ((long)value >> 32) + carry;                   \
+  if (high == 0) return 0;                                         \
+  const long sum = (int)atomic_add(halves + 1, (uint)high) + high; \
+  return operation == ADD_EXACT ? (sum - (int)sum) >> 32 : 0;
+
+INLINE ulong update_global(uint operation, global ulong* word, ulong value, global uint* locks) {
   if (value == 0) return 0;
-  if (operation <= ADD_EXACT) return excess_of(operation, atom_add(word, value), value);
+  if (operation <= ADD_EXACT) {
+#if CLRT_INT64_ATOMICS
+    return excess_of(operation, atom_add(word, value), value);
+#else
+    RETURN_BY_HALVES(operation, value, (global uint*)word)
+#endif
+  }
 #if CLRT_PTX
   if (operation != MAXIMUM) {
     double earlier;
@@ -69,21 +73,22 @@ INLINE ulong update_global(uint operation, global ulong* word, ulong value) {
     return excess_of(operation, as_ulong(earlier), value);
   }
 #endif
-  RETURN_BY_EXCHANGE(operation, word, value)
+  RETURN_BY_EXCHANGE(operation, value, peek(word, locks), exchange_if(word, seen, next, locks))
 }
 
-// GPUs add only 32 bits atomically in local memory. The high half is rarely needed.
+INLINE bool can_update_local(uint operation) {
+  return CLRT_INT64_ATOMICS || operation <= ADD_EXACT;
+}
+
+// GPUs add only 32 bits atomically in local memory.
 INLINE ulong update_local(uint operation, local ulong* word, ulong value) {
   if (value == 0) return 0;
-  if (operation <= ADD_EXACT) {
-    const uint low = (uint)value;
-    const bool carry = atomic_add((local uint*)word, low) > ~low;
-    const long high = ((long)value >> 32) + carry;
-    if (high == 0) return 0;
-    const long sum = (int)atomic_add((local uint*)word + 1, (uint)high) + high;
-    return operation == ADD_EXACT ? (sum - (int)sum) >> 32 : 0;
+#if CLRT_INT64_ATOMICS
+  if (operation > ADD_EXACT) {
+    RETURN_BY_EXCHANGE(operation, value, PEEK(word), atom_cmpxchg(word, seen, next))
   }
-  RETURN_BY_EXCHANGE(operation, word, value)
+#endif
+  RETURN_BY_HALVES(operation, value, (local uint*)word)
 }
 
 INLINE ulong update_own(uint operation, local ulong* word, ulong value) {

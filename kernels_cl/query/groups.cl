@@ -20,25 +20,28 @@
        ++tries, slot = (slot + 1) & ((slots)-1))
 
 // Returns what the word holds afterwards.
-INLINE ulong settle(global ulong* word, ulong value) {
-  ulong held = PEEK(word);
-  if (held == 0) held = atom_cmpxchg(word, 0, value | TAKEN);
+INLINE ulong settle(global ulong* word, ulong value, global uint* locks) {
+  ulong held = peek(word, locks);
+  if (held == 0) held = exchange_if(word, 0, value | TAKEN, locks);
   return held == 0 ? value : held & ~TAKEN;
 }
 
-INLINE bool claim(global ulong* word, ulong value) { return settle(word, value) == value; }
+INLINE bool claim(global ulong* word, ulong value, global uint* locks) {
+  return settle(word, value, locks) == value;
+}
 
-INLINE bool claim_string(global ulong* word, ulong span, Text text) {
-  const ulong held = settle(word, span);
+INLINE bool claim_string(global ulong* word, ulong span, Text text, global uint* locks) {
+  const ulong held = settle(word, span, locks);
   return held == span || strings_equal(string_of(text, held), string_of(text, span));
 }
 
 // Keeps the span of the highest string, or with a `sign` of -1 of the lowest.
-static void keep_extreme_string(global ulong* word, ulong span, Text text, int sign) {
-  for (ulong seen = PEEK(word);;) {
+static void keep_extreme_string(global ulong* word, ulong span, Text text, int sign,
+                                global uint* locks) {
+  for (ulong seen = peek(word, locks);;) {
     if (seen != 0 && sign * compare_strings(string_of(text, span), string_of(text, seen)) <= 0)
       return;
-    const ulong found = atom_cmpxchg(word, seen, span | TAKEN);
+    const ulong found = exchange_if(word, seen, span | TAKEN, locks);
     if (found == seen) return;
     seen = found;
   }
@@ -55,19 +58,20 @@ static void fence_for_device(void) {
 
 // Keeps the highest of unsigned 128-bit values, in three words: high, low and a lock. The lock's
 // holder leaves it within the turn of the loop that took it, so lanes in lockstep cannot deadlock.
-static void keep_highest_wide(global ulong* high, uint slots, Wide value) {
+static void keep_highest_wide(global ulong* high, uint slots, Wide value, global uint* locks) {
   global ulong* low = high + slots;
-  global ulong* lock = low + slots;
+  global uint* lock = (global uint*)(low + slots);
   for (bool done = false; !done;) {
-    done = (ulong)value.high < atom_add(high, 0);
-    if (!done && atom_cmpxchg(lock, 0, 1) == 0) {
+    done = (ulong)value.high < exchange_if(high, 0, 0, locks);
+    if (!done && atomic_cmpxchg(lock, 0, 1) == 0) {
       fence_for_device();
-      if (wide_below(wide(atom_add(low, 0), atom_add(high, 0)), value)) {
-        atom_xchg(low, value.low);
-        atom_xchg(high, value.high);
+      const Wide held = wide(exchange_if(low, 0, 0, locks), exchange_if(high, 0, 0, locks));
+      if (wide_below(held, value)) {
+        exchange_if(low, held.low, value.low, locks);
+        exchange_if(high, held.high, value.high, locks);
       }
       fence_for_device();
-      atom_xchg(lock, 0);
+      atomic_xchg(lock, 0);
       done = true;
     }
   }

@@ -68,18 +68,19 @@ Value GroupStates::value_of(const Accumulator& accumulator) const {
       .named("accumulator");
 }
 
-void GroupStates::write_start(Glue& glue, Value table, Value slots) {
+void GroupStates::write_start(Glue& glue, Value table, Value slots, Value locks) {
   glue.include("aggregate/states.cl");
   if (accumulators_.empty()) return;
   Graph& graph = table.graph();
-  states_ = graph
-                .call({"States"}, "states_of",
-                      {table, slots, graph.local_array(ty::u64, cached_words_ * places_, "cache"),
-                       is_private_ ? graph.constant(ty::i32, 0)
-                                   : graph.local_array(ty::u32, places_, "tags"),
-                       graph.constant(ty::i32, places_), graph.constant(ty::i32, group_size_),
-                       graph.truth(is_private_)})
-                .named("states");
+  states_ =
+      graph
+          .call({"States"}, "states_of",
+                {table, slots, locks, graph.local_array(ty::u64, cached_words_ * places_, "cache"),
+                 is_private_ ? graph.constant(ty::i32, 0)
+                             : graph.local_array(ty::u32, places_, "tags"),
+                 graph.constant(ty::i32, places_), graph.constant(ty::i32, group_size_),
+                 graph.truth(is_private_)})
+          .named("states");
   glue.line("clear_cache($, $);", states_, graph.constant(ty::i32, cached_words_));
 }
 

@@ -14,6 +14,8 @@ class GroupStates {
  public:
   /// As in aggregate/words.cl. The second and the fourth keep their excess in the next word.
   enum Operation : std::uint8_t { add, add_exact, add_real, add_precise, maximum };
+  /// The uints that aggregate/atomics.cl needs on a device without 64-bit atomics.
+  static constexpr std::size_t lock_count = 1024;
 
   /// Returns the word in which each row's `value`, a ulong, is combined. Equal requests share it.
   std::uint32_t accumulate(Operation operation, Value value, Value excess = {});
@@ -29,7 +31,7 @@ class GroupStates {
   std::string_view strategy() const noexcept;
 
   /// Before the first row, and a barrier; in each batch; and after the last row.
-  void write_start(Glue& glue, Value table, Value slots);
+  void write_start(Glue& glue, Value table, Value slots, Value locks);
   void write_updates(Glue& glue, Value slot) const;
   void write_end(Glue& glue) const;
 

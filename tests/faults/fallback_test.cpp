@@ -83,7 +83,9 @@ TEST_F(FallbackTest, QueriesFall) {
     const query::Query rows = query::from({{"id", ids}});
     const query::JoinKeys keys = query::on("id");
     const query::Query known = rows.filter(query::col("id") > 0).build(queue, keys);
-    EXPECT_EQ(rows.join(known, keys).run(queue).size(), 2U);
+    const query::Table total =
+        rows.join(known, keys).aggregate({sum(query::col("id")).as("sum")}).run(queue);
+    EXPECT_THAT(total["sum"].values<int>(), testing::ElementsAre(11));
   });
 }
 
@@ -162,6 +164,41 @@ TEST_F(FallbackTest, HashedTablesNeedNo64BitAtomics) {
   check(scattered<std::uint32_t>(20'000));
   check(scattered<std::uint64_t>(20'000));
   expect_no_fall(context);
+}
+
+TEST_F(FallbackTest, AggregatesNeedNo64BitAtomics) {
+  using namespace query;
+  shim::wear({.without_int64_atomics = true});
+  constexpr std::size_t groups = 40;
+  std::mt19937_64 random{20261229};
+  std::vector<std::int64_t> keys;
+  std::vector<std::int64_t> values;
+  std::vector<std::int64_t> sums(groups);
+  std::vector<std::int64_t> highest(groups, INT64_MIN);
+  for (std::size_t row = 0; row < 200'000; ++row) {
+    const std::size_t group = random() % groups;
+    keys.push_back(static_cast<std::int64_t>(group << 40U | group));
+    values.push_back(static_cast<std::int64_t>(random()) >> 28U);  // sums of these fit a double
+    sums[group] += values.back();
+    highest[group] = std::max(highest[group], values.back());
+  }
+  const Expr x = col("x");
+  const Query totals = from({{"key", keys}, {"x", values}})
+                           .group_by({"key"}, {sum(x).as("sum"), max(x).as("max"),
+                                               sum(x.cast(ColumnType::float64)).as("real"),
+                                               max(x.cast(Type::decimal(30, 0))).as("wide")})
+                           .sort({"key"});
+  for (const char* shape : {"cpu", "portable"}) {
+    const Context context;
+    choose_profiles(context, shape);
+    Queue queue{context};
+    const Table result = totals.run(queue);
+    EXPECT_EQ(result["sum"].values<std::int64_t>(), sums);
+    EXPECT_EQ(result["real"].values<double>(), std::vector<double>(sums.begin(), sums.end()));
+    EXPECT_EQ(result["max"].values<std::int64_t>(), highest);
+    EXPECT_EQ(result["wide"].values<std::int64_t>(), highest);
+    expect_no_fall(context);
+  }
 }
 
 TEST_F(FallbackTest, ABrokenDeviceHidesNoOther) {

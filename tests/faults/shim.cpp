@@ -12,6 +12,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "runtime/base/text.hpp"
+
 namespace clrt::test::shim {
 namespace {
 
@@ -183,7 +185,8 @@ cl_program create_program(const Call<Function>& call, cl_context context, cl_uin
                           const char** source, const std::size_t* /*length*/, cl_int* status) {
   std::string text = *source;
   if (state.disguise.without_int64_atomics) {
-    text.insert(0, "#undef atom_cmpxchg\n#define atom_cmpxchg(...) it is absent\n");
+    for (const char* name : {"atom_add", "atom_cmpxchg", "atom_xchg"})
+      text.insert(0, detail::concat("#undef ", name, "\n#define ", name, "(...) it is absent\n"));
   }
   const char* characters = text.c_str();
   return create_once(state.programs[{context, text}], REAL(clRetainProgram), call, context, 1U,

@@ -24,7 +24,7 @@ struct Device {
   bool shares_host_memory = false;
   bool has_fp64 = false;
   cl_device_id native = nullptr;
-  bool has_int64_atomics = false;  ///< Without them, hashed tables are slower to build.
+  bool has_int64_atomics = false;  ///< Without them, hashed tables and aggregates are slower.
 };
 
 /// The usable devices of all platforms, less any that fails to describe itself. Empty if no driver

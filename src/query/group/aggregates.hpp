@@ -56,7 +56,7 @@ class PartWords {
   /// Makes sure that a group with a row has a word that is not 0, and returns those to look at.
   std::vector<std::uint32_t> add_witness();
 
-  void write_updates(Glue& glue, Value table, Value slots, Value slot) const;
+  void write_updates(Glue& glue, Value table, Value slots, Value slot, Value locks) const;
   std::vector<Cell> read(Lowering& lowering, const Reader& word) const;
 
  private:

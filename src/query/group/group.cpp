@@ -21,11 +21,12 @@ class GroupTable {
         schedule_(input.schedule()),
         has_keys_(!keys.empty()),
         keys_(input, std::move(keys)),
-        parts_(input.lowering(), std::move(parts), !has_keys_) {
-    if (!schedule_.profile().int64_atomics) {
-      throw Unsupported("run a query",
-                        "it aggregates, and the device lacks cl_khr_int64_base_atomics");
-    }
+        parts_(input.lowering(), std::move(parts), !has_keys_),
+        locks_(schedule_.profile().int64_atomics
+                   ? input.graph().constant(ty::i32, 0)
+                   : input.graph().output(
+                         ty::u32, schedule_.zeros(GroupStates::lock_count, sizeof(std::uint32_t)),
+                         "locks")) {
     if (suits_direct_table()) {
       fill_direct();
     } else {
@@ -84,8 +85,8 @@ class GroupTable {
     pipeline.run(
         {.name = "aggregate",
          .each_batch =
-             [&](Glue& glue) { parts_.write_updates(glue, table, slots, find_slot(glue)); },
-         .before = [&](Glue& glue) { states.write_start(glue, table, slots); },
+             [&](Glue& glue) { parts_.write_updates(glue, table, slots, find_slot(glue), locks_); },
+         .before = [&](Glue& glue) { states.write_start(glue, table, slots, locks_); },
          .after = [&](Glue& glue) { states.write_end(glue); },
          .local_bytes = states.local_bytes()});
   }
@@ -184,9 +185,10 @@ class GroupTable {
               graph.constant(ty::i32, words.size()));
     for (const auto& [bits, text] : words) {
       if (text) {
-        glue.line("if (!claim_string(key++, $, $)) continue;", bits, lowering.text_of(*text));
+        glue.line("if (!claim_string(key++, $, $, $)) continue;", bits, lowering.text_of(*text),
+                  locks_);
       } else {
-        glue.line("if (!claim(key++, $)) continue;", bits);
+        glue.line("if (!claim(key++, $, $)) continue;", bits, locks_);
       }
     }
     glue.line("break;");
@@ -199,6 +201,7 @@ class GroupTable {
   bool has_keys_;
   GroupKeys keys_;
   PartWords parts_;
+  Value locks_;
   std::size_t slots_ = 0;
   std::size_t words_in_key_ = 0;  // 0 in a direct table
   std::vector<std::uint32_t> witnesses_;

@@ -131,7 +131,7 @@ std::vector<std::uint32_t> PartWords::add_witness() {
   return {states_.accumulate(GroupStates::maximum, graph.constant(ty::u64, 1))};
 }
 
-void PartWords::write_updates(Glue& glue, Value table, Value slots, Value slot) const {
+void PartWords::write_updates(Glue& glue, Value table, Value slots, Value slot, Value locks) const {
   states_.write_updates(glue, slot);
   for (std::size_t i = 0; i < parts_.size(); ++i) {
     const Part& part = parts_[i];
@@ -139,12 +139,13 @@ void PartWords::write_updates(Glue& glue, Value table, Value slots, Value slot) 
     if (part.kind != Part::lowest && part.kind != Part::highest) continue;
     const Value index = slots.as(ty::u64) * table.like(places_[i].word) + slot.as(ty::u64);
     if (is_span(input)) {
-      glue.line(part.kind == Part::lowest ? "EACH_ROW if ($) keep_extreme_string($ + $, $, $, -1);"
-                                          : "EACH_ROW if ($) keep_extreme_string($ + $, $, $, 1);",
-                input.valid, table, index, input.value, lowering_.text_of(input.text));
+      glue.line(part.kind == Part::lowest
+                    ? "EACH_ROW if ($) keep_extreme_string($ + $, $, $, -1, $);"
+                    : "EACH_ROW if ($) keep_extreme_string($ + $, $, $, 1, $);",
+                input.valid, table, index, input.value, lowering_.text_of(input.text), locks);
     } else if (is_wide(input.type)) {
-      glue.line("EACH_ROW if ($) keep_highest_wide($ + $, $, $);", input.valid, table, index, slots,
-                flipped_wide(part, low_of(input.value), high_of(input.value)));
+      glue.line("EACH_ROW if ($) keep_highest_wide($ + $, $, $, $);", input.valid, table, index,
+                slots, flipped_wide(part, low_of(input.value), high_of(input.value)), locks);
     }
   }
 }
