@@ -42,6 +42,17 @@ TEST_F(ThreadTest, ShareAColdContextAndOneQueue) {
   EXPECT_EQ(context.memory().used_bytes + context.pinned_memory().used_bytes, 0U);
 }
 
+TEST_F(ThreadTest, RunQueriesSortsAndGridsOnAColdContext) {
+  const Ring ring{context};
+  on_threads(8, [&](std::mt19937_64& own_random, std::size_t index) {
+    Queue own{context};
+    Queue& chosen = index % 2 == 0 ? queue : own;
+    return query_is_right(chosen, own_random, 2000) && sort_is_right(chosen, own_random, 2000) &&
+           ring.is_right(chosen, own_random, 200);
+  });
+  EXPECT_EQ(context.memory().used_bytes + context.pinned_memory().used_bytes, 0U);
+}
+
 TEST_F(ThreadTest, ShareATableAnEventAndAnAdoptedBuffer) {
   const auto build = draw_keys(random, 3000, 2000, 77'777);
   const auto probe = draw_keys(random, 5000, 2500, 77'777);

@@ -1,4 +1,4 @@
-// clrt-soak [SECONDS]: joins, loops and pipelines from eight threads on one context. Fails unless
+// clrt-soak [SECONDS]: each kind of work, from eight threads on one context. Fails unless
 // every result is right and memory stays flat.
 #include <malloc.h>
 #include <unistd.h>
@@ -74,7 +74,7 @@ class Soak {
   clrt::Context context;
 
  private:
-  static constexpr std::uint64_t kinds = 5;
+  static constexpr std::uint64_t kinds = 8;
 
   bool job_is_right(std::uint64_t kind, clrt::Queue& queue, std::mt19937_64& random) const {
     const auto size = static_cast<std::uint32_t>(rows_ + random() % rows_);
@@ -82,6 +82,9 @@ class Soak {
     if (kind == 1) return walk_.is_right(queue, random, 1 + random() % 500);
     if (kind == 2) return join_is_right(queue, random, size, /*spacing=*/1);
     if (kind == 3) return pipeline_is_right(queue, random, size);
+    if (kind == 4) return query_is_right(queue, random, size);
+    if (kind == 5) return sort_is_right(queue, random, size);
+    if (kind == 6) return ring_.is_right(queue, random, 1 + random() % 500);
     const auto probe = draw_keys(random, size, 2 * rows_, 77'777);
     return are_the_matches(queue, table_.probe(queue, clrt::upload(queue, probe)), build_, probe);
   }
@@ -90,6 +93,7 @@ class Soak {
   std::mt19937_64 random_{std::random_device{}()};
   clrt::Queue shared_queue_{context};
   const Walk walk_{context};
+  const Ring ring_{context};
   const std::vector<std::uint32_t> build_ = draw_keys(random_, rows_, rows_, 77'777);
   const clrt::LookupTable table_{shared_queue_, clrt::upload(shared_queue_, build_)};
 };

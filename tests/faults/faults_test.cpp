@@ -38,6 +38,18 @@ bool a_pipeline(Queue& queue, std::mt19937_64& random) {
   return pipeline_is_right(queue, random, 100);
 }
 
+bool a_grid(Queue& queue, std::mt19937_64& random) {
+  return Ring{queue.context()}.is_right(queue, random, 10);
+}
+
+bool a_sort(Queue& queue, std::mt19937_64& random) { return sort_is_right(queue, random, 100); }
+
+/// As on a discrete GPU, to which the tables are uploaded.
+bool a_query(Queue& queue, std::mt19937_64& random) {
+  detail::profile_of(queue.context()).shares_host_memory = false;
+  return query_is_right(queue, random, 100);
+}
+
 /// As a guest of the first context, through each way of sharing memory.
 bool a_visit(Queue& host, std::mt19937_64& random) {
   const auto values = draw_keys(random, 64, 1000);
@@ -131,7 +143,8 @@ TEST_P(FaultTest, APassingLackOfMemoryIsOvercome) {
 
 INSTANTIATE_TEST_SUITE_P(, FaultTest,
                          testing::Values(Workload{"join", a_join}, Workload{"loop", a_loop},
-                                         Workload{"pipeline", a_pipeline},
+                                         Workload{"pipeline", a_pipeline}, Workload{"grid", a_grid},
+                                         Workload{"sort", a_sort}, Workload{"query", a_query},
                                          Workload{"guest", a_visit}),
                          testing::PrintToStringParamName());
 

@@ -1,11 +1,14 @@
-// A join, a loop and a pipeline on random data, for tests that care about what goes on around them.
-// Each returns whether its result equals the host's.
+// Each kind of work on random data, for tests that care about what goes on around it. Each returns
+// whether its result equals the host's.
 #pragma once
 
 #include <algorithm>
 #include <clrt/clrt.hpp>
 #include <cstdint>
+#include <map>
+#include <numeric>
 #include <random>
+#include <ranges>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -88,6 +91,78 @@ class Walk {
 
   Kernel step_;
 };
+
+/// Each step of a whole-grid loop adds to every cell the one that lies a group further round a
+/// ring.
+class Ring {
+ public:
+  explicit Ring(const Context& context) : step_(Program{context, source}.kernel("ring")) {}
+
+  bool is_right(Queue& queue, std::mt19937_64& random, std::size_t steps) const {
+    constexpr std::size_t group = 8;
+    constexpr std::size_t size = 3 * group;
+    std::vector<std::uint32_t> expected = draw_keys(random, 2 * size, UINT32_MAX);
+    const auto cells = upload(queue, expected);
+    for (std::size_t step = 0; step < steps; ++step) {
+      const std::uint32_t* from = &expected[step % 2 * size];
+      for (std::size_t i = 0; i < size; ++i)
+        expected[(step + 1) % 2 * size + i] = 3 * from[i] + from[(i + group) % size];
+    }
+    const LoopResult result =
+        run_grid(queue, steps,
+                 [&](Step step) { step_(queue, Range{size}.in_groups_of(group), step, cells); },
+                 {.launches = Launches::resident});
+    return result.steps == steps && download(queue, cells) == expected;
+  }
+
+ private:
+  static constexpr const char* source = R"(
+    #include <clrt/flow/grid.cl>
+    kernel void ring(CLRT_GRID_STEPS, global uint* cells) {
+      const size_t n = get_global_size(0);
+      CLRT_EACH_GRID_STEP {
+        global const uint* from = cells + clrt_step % 2 * n;
+        cells[(clrt_step + 1) % 2 * n + clrt_item] =
+            3 * from[clrt_item] + from[(clrt_item + get_local_size(0)) % n];
+      }
+    })";
+
+  Kernel step_;
+};
+
+inline bool sort_is_right(Queue& queue, std::mt19937_64& random, std::size_t size) {
+  const std::vector<std::uint32_t> keys = draw_keys(random, size, 1000, 4'000'037);
+  std::vector<RowId> rows(size);
+  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::stable_sort(rows, {}, [&](RowId row) { return keys[row]; });
+  return download(queue, sorted_rows(queue, upload(queue, keys))) == rows;
+}
+
+/// Filters `size` sales in host memory, joins them to their shops, and sums and sorts by town.
+inline bool query_is_right(Queue& queue, std::mt19937_64& random, std::size_t size) {
+  using namespace query;
+  constexpr std::uint32_t shops = 50;
+  const auto shop = draw_keys(random, size, shops + 5);
+  const auto price = draw_keys(random, size, 1000);
+  const auto town = draw_keys(random, shops, 7);
+  const auto least = static_cast<std::uint32_t>(random() % 900);
+  std::map<std::uint32_t, std::uint64_t> expected;
+  for (std::size_t row = 0; row < size; ++row) {
+    if (shop[row] < shops && price[row] >= least) expected[town[shop[row]]] += price[row];
+  }
+
+  std::vector<std::uint32_t> id(shops);
+  std::iota(id.begin(), id.end(), 0);
+  const Table result = from({{"shop", shop}, {"price", price}})
+                           .filter(col("price") >= least)
+                           .join(from({{"shop", id}, {"town", town}}), on("shop"))
+                           .group_by({"town"}, {sum(col("price")).as("sum")})
+                           .sort({"town"})
+                           .run(queue)
+                           .to_host(queue);
+  return std::ranges::equal(result["town"].values<std::uint32_t>(), std::views::keys(expected)) &&
+         std::ranges::equal(result["sum"].values<std::uint64_t>(), std::views::values(expected));
+}
 
 /// Streams five chunks, the last one ragged, through a rotation of each.
 inline bool pipeline_is_right(Queue& queue, std::mt19937_64& random, std::size_t chunk) {
