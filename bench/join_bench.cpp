@@ -67,18 +67,12 @@ Body textbook_join(const Workload& workload) {
   };
 }
 
-constexpr const char* key_forms_source = R"(
+constexpr const char* split_source = R"(
 kernel void split(global const ulong* keys, ulong size, global uint* lows, global uint* highs) {
   const ulong row = get_global_id(0);
   if (row >= size) return;
   lows[row] = (uint)keys[row];
   highs[row] = keys[row] >> 32;
-}
-
-kernel void spell(global const ulong* keys, ulong size, global int* offsets, global char* bytes) {
-  const ulong row = get_global_id(0);
-  if (row <= size) offsets[row] = 16 * row;
-  for (uint i = 0; row < size && i < 16; ++i) bytes[16 * row + i] = 'a' + (keys[row] >> 4 * i & 15);
 }
 )";
 
@@ -88,7 +82,7 @@ Body two_column_join(Pattern pattern) {
   return [=](Run& run) {
     Workload workload = sparse_keys.scaled(run);
     workload.pattern = pattern;
-    const clrt::Kernel split = clrt::Program{run.context, key_forms_source}.kernel("split");
+    const clrt::Kernel split = clrt::Program{run.context, split_source}.kernel("split");
     measure_library<std::uint64_t>(run, workload, {}, [&](const WideKeys& keys) {
       const clrt::Buffer<std::uint32_t> lows{run.queue, keys.size()};
       const clrt::Buffer<std::uint32_t> highs{run.queue, keys.size()};
@@ -109,15 +103,8 @@ void mostly_null_join(Run& run) {
 }
 
 void string_join(Run& run) {
-  constexpr Workload workload{"strings", 16 * mebi, 1, 64 * mebi, 1};
-  const clrt::Kernel spell = clrt::Program{run.context, key_forms_source}.kernel("spell");
-  measure_library<std::uint64_t>(run, workload.scaled(run), {}, [&](const WideKeys& keys) {
-    const clrt::Buffer<std::int32_t> offsets{run.queue, keys.size() + 1};
-    const clrt::Buffer<char> bytes{run.queue, 16 * keys.size()};
-    spell(run.queue, clrt::Range{offsets.size()}.in_groups_of(256), keys, keys.size(), offsets,
-          bytes);
-    return clrt::Column{offsets, bytes};
-  });
+  measure_library<std::uint64_t>(run, string_keys.scaled(run), {},
+                                 [&](const WideKeys& keys) { return spelled(run, keys); });
 }
 
 /// One join would be timed with the host's caches cold, so this times many in a row.

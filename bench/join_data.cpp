@@ -176,7 +176,27 @@ void JoinData<Key>::check(const clrt::Matches& matches, clrt::JoinKind kind) {
   verify(clrt::download(queue, counter_).front() == 0, "a pair is wrong or repeated");
 }
 
+template <class Key>
+clrt::Column spelled(Run& run, const clrt::View<const Key>& keys) {
+  constexpr const char* source = R"(
+    kernel void spell(global const KEY* keys, ulong size, global int* offsets, global char* bytes) {
+      const ulong row = get_global_id(0);
+      if (row <= size) offsets[row] = 16 * row;
+      for (uint i = 0; row < size && i < 16; ++i)
+        bytes[16 * row + i] = 'a' + ((ulong)keys[row] >> 4 * i & 15);
+    })";
+  const clrt::Buffer<std::int32_t> offsets{run.queue, keys.size() + 1};
+  const clrt::Buffer<char> bytes{run.queue, 16 * keys.size()};
+  clrt::Program{run.context, source,
+                clrt::BuildOptions{}.define("KEY", sizeof(Key) == 4 ? "uint" : "ulong")}
+      .kernel("spell")(run.queue, clrt::Range{offsets.size()}.in_groups_of(256), keys, keys.size(),
+                       offsets, bytes);
+  return {offsets, bytes};
+}
+
 template class JoinData<std::uint32_t>;
 template class JoinData<std::uint64_t>;
+template clrt::Column spelled(Run&, const clrt::View<const std::uint32_t>&);
+template clrt::Column spelled(Run&, const clrt::View<const std::uint64_t>&);
 
 }  // namespace bench

@@ -30,6 +30,7 @@ struct Workload {
 
 inline constexpr Workload sparse_keys{"sparse", 64 * mebi, 1, 256 * mebi, 1};
 inline constexpr Workload star_keys{"star", 1 * mebi, 1, 256 * mebi, 1};
+inline constexpr Workload string_keys{"strings", 16 * mebi, 1, 64 * mebi, 1};
 inline constexpr std::array headline_workloads{
     sparse_keys, Workload{"dense", 64 * mebi, 1, 256 * mebi, 1, Pattern::consecutive}, star_keys,
     Workload{"selective", 16 * mebi, 1, 256 * mebi, 16},
@@ -69,6 +70,10 @@ class JoinData {
   std::uint64_t matched_rows_ = 0;
   std::uint64_t pairs_ = 0;
 };
+
+/// Each key as a string of 16 letters.
+template <class Key>
+clrt::Column spelled(Run& run, const clrt::View<const Key>& keys);
 
 void add_join_columns_benchmarks(const Add& add);
 void add_first_join_benchmarks(const Add& add);
