@@ -72,6 +72,18 @@ fail() {
   exit 1
 }
 
+# run_jobs NAME...: calls the script's function job_NAME for each.
+run_jobs() {
+  local job
+  for job in "$@"; do
+    declare -F "job_$job" >/dev/null || fail "There is no job '$job'; see the top of $0."
+  done
+  for job in "$@"; do
+    echo "== $job, at $SECONDS s"
+    ("job_$job")
+  done
+}
+
 # The project's files that match these patterns, committed or not, each ended by a zero byte.
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 
