@@ -165,16 +165,6 @@ class Player {
   std::vector<Values> model_;
 };
 
-/// In order, where the device has no other kind.
-Queue out_of_order_queue(const Context& context) {
-  cl_command_queue native = clCreateCommandQueue(context.native(), context.device().native,
-                                                 CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, nullptr);
-  if (native == nullptr) return Queue{context};
-  Queue adopted{context, native};
-  clReleaseCommandQueue(native);
-  return adopted;
-}
-
 TEST_F(OrderingTest, RandomCommandsOfSeveralThreadsAndQueuesEqualAHostModel) {
   constexpr std::size_t threads = 4;
   const Program program{context, R"(
@@ -204,6 +194,26 @@ TEST_F(OrderingTest, RandomCommandsOfSeveralThreadsAndQueuesEqualAHostModel) {
     }
     players.clear();
     EXPECT_EQ(download(queue, commons.tally), Values(4096, commons.counted)) << queues << " queues";
+  }
+}
+
+TEST_F(OrderingTest, ThreadsMayAllWaitOnOneOutOfOrderQueue) {
+  const Kernel count =
+      Program{context, "kernel void count(global uint* tally) { ++tally[get_global_id(0)]; }"}
+          .kernel("count");
+  Queue shared = out_of_order_queue(context);
+  const auto tally = upload(shared, Values(4096));
+  std::atomic<unsigned> counted = 0;
+  std::array<std::jthread, 4> threads;
+  for (std::jthread& thread : threads) {
+    thread = std::jthread{[&] {
+      for (int i = 0; i < 500 && !HasFailure(); ++i) {
+        count(i % 2 == 0 ? shared : queue, tally.size(), tally);
+        const unsigned least = ++counted;
+        shared.finish();
+        EXPECT_GE(download(shared, tally).front(), least);
+      }
+    }};
   }
 }
 

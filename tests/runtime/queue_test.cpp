@@ -144,6 +144,25 @@ TEST_F(QueueTest, AnAdoptedQueueIsRetainedAndKeptInOrder) {
   EXPECT_EQ(download(adopted, buffer.slice(0, 99'980)), counting(99'980, 20));
 }
 
+TEST_F(QueueTest, AnOutOfOrderQueueOrdersTheAppsCommandsAndOursBothWays) {
+  Queue adopted = out_of_order_queue(context);
+  const auto buffer = upload(adopted, counting(1000));
+  const std::size_t bytes = 1000 * sizeof(int);
+  const auto written = counting(1000, 7);
+  std::vector<int> seen(1000);
+  {
+    const Stall stall{adopted};
+    clEnqueueWriteBuffer(adopted.native(), buffer.native(), CL_FALSE, 0, bytes, written.data(), 0,
+                         nullptr, nullptr);
+    clEnqueueBarrierWithWaitList(adopted.native(), 0, nullptr, nullptr);
+    shift(adopted, buffer, -1, 1007);
+    clEnqueueReadBuffer(adopted.native(), buffer.native(), CL_FALSE, 0, bytes, seen.data(), 0,
+                        nullptr, nullptr);
+  }
+  adopted.finish();
+  EXPECT_EQ(seen, counting(1000, 8));
+}
+
 TEST_F(QueueTest, MisuseIsAnError) {
   EXPECT_THROW(queue.wait_for(Queue{Context{}}.record()), InvalidArgument);
   const Queue moved = std::move(other);

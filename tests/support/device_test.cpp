@@ -44,6 +44,15 @@ void expect_no_fall(const Context& context) {
 
 ShapeTest::ShapeTest() : context(context_with_shape(GetParam())) {}
 
+Queue out_of_order_queue(const Context& context) {
+  cl_command_queue native = clCreateCommandQueue(context.native(), context.device().native,
+                                                 CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, nullptr);
+  if (native == nullptr) return Queue{context};
+  Queue adopted{context, native};
+  clReleaseCommandQueue(native);
+  return adopted;
+}
+
 Stall::Stall(Queue& queue) : gate_(clCreateUserEvent(queue.context().native(), nullptr)) {
   EXPECT_EQ(clEnqueueBarrierWithWaitList(queue.native(), 1, &gate_, nullptr), CL_SUCCESS);
 }

@@ -23,7 +23,7 @@ void expect_no_fall(const Context& context);
 /// A fresh context and queue on the best device. With no device, the test fails.
 class DeviceTest : public testing::Test {
  protected:
-  ~DeviceTest() override { expect_no_fall(context); }
+  void TearDown() override { expect_no_fall(context); }
 
   Context context;
   Queue queue{context};
@@ -35,7 +35,7 @@ class DeviceTest : public testing::Test {
 class ShapeTest : public testing::TestWithParam<std::string> {
  protected:
   ShapeTest();
-  ~ShapeTest() override { expect_no_fall(context); }
+  void TearDown() override { expect_no_fall(context); }
 
   Context context;
   Queue queue{context};
@@ -45,6 +45,9 @@ class ShapeTest : public testing::TestWithParam<std::string> {
 #define CLRT_TEST_EACH_SHAPE(Suite)                                        \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("native", "portable"), \
                            [](const auto& shape) { return shape.param; })
+
+/// In order, where the device has no other kind.
+Queue out_of_order_queue(const Context& context);
 
 /// Holds back a queue's later commands until it is released or destroyed.
 class Stall {

@@ -6,9 +6,8 @@
 
 namespace clrt::detail {
 
-Ledger::Entry::Entry(Ledger& ledger, std::span<const Use> uses, const Timeline& timeline,
-                     bool in_order)
-    : ledger_(ledger), uses_(uses), in_order_timeline_(in_order ? &timeline : nullptr) {
+Ledger::Entry::Entry(Ledger& ledger, std::span<const Use> uses, const Timeline& timeline)
+    : ledger_(ledger), uses_(uses), timeline_(timeline) {
   if (uses.empty()) return;
   std::unique_lock lock{ledger.mutex_};
   ledger.entries_.push_back(this);
@@ -46,7 +45,7 @@ bool Ledger::Entry::is_free() const noexcept {
 }
 
 bool Ledger::Entry::conflicts_with(const Entry& other) const noexcept {
-  if (in_order_timeline_ != nullptr && in_order_timeline_ == other.in_order_timeline_) return false;
+  if (&timeline_ == &other.timeline_) return false;
   for (const Use& ours : uses_) {
     for (const Use& theirs : other.uses_) {
       const bool either_writes = ours.access == Access::write || theirs.access == Access::write;

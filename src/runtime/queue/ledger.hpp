@@ -21,9 +21,8 @@ class Ledger {
   /// One command's place in the list.
   class Entry {
    public:
-    /// Waits until no earlier entry conflicts with this one. Those of one timeline never do, if
-    /// its queue runs `in_order`.
-    Entry(Ledger& ledger, std::span<const Use> uses, const Timeline& timeline, bool in_order);
+    /// Waits until no earlier entry conflicts with this one. Those of one timeline never do.
+    Entry(Ledger& ledger, std::span<const Use> uses, const Timeline& timeline);
     Entry(const Entry&) = delete;
     Entry& operator=(const Entry&) = delete;
     ~Entry();
@@ -40,7 +39,7 @@ class Ledger {
 
     Ledger& ledger_;
     const std::span<const Use> uses_;
-    const Timeline* const in_order_timeline_;
+    const Timeline& timeline_;
     bool listed_ = false;
     std::vector<Ticket> conflicts_;
   };

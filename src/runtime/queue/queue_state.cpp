@@ -7,6 +7,18 @@
 #include "runtime/queue/exit_watch.hpp"
 
 namespace clrt::detail {
+namespace {
+
+constexpr std::string_view following = "wait for another queue";
+
+bool has_property(const Handle<cl_command_queue>& queue, cl_command_queue_properties property) {
+  cl_command_queue_properties all = 0;
+  check(clGetCommandQueueInfo(queue.get(), CL_QUEUE_PROPERTIES, sizeof all, &all, nullptr),
+        "create a queue");
+  return (all & property) != 0;
+}
+
+}  // namespace
 
 Handle<cl_command_queue> create_native_queue(ContextState& context, bool profiled) {
   constexpr std::string_view operation = "create a queue";
@@ -18,17 +30,13 @@ Handle<cl_command_queue> create_native_queue(ContextState& context, bool profile
   return handle;
 }
 
-QueueState::QueueState(const Context& context, Handle<cl_command_queue> handle)
+QueueState::QueueState(const Context& context, const Handle<cl_command_queue>& handle)
     : context_(context),
       shared_(state_of(context)),
-      handle_(std::move(handle)),
+      profiled_(has_property(handle, CL_QUEUE_PROFILING_ENABLE)),
+      apps_(has_property(handle, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) ? handle : nullptr),
+      handle_(apps_ ? create_native_queue(shared_, profiled_) : handle),
       timeline_(std::make_shared<Timeline>(handle_)) {
-  cl_command_queue_properties properties = 0;
-  check(
-      clGetCommandQueueInfo(native(), CL_QUEUE_PROPERTIES, sizeof properties, &properties, nullptr),
-      "create a queue");
-  profiled_ = (properties & CL_QUEUE_PROFILING_ENABLE) != 0;
-  out_of_order_ = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
   if (shared_.device.type == DeviceType::cpu) watch_at_exit(timeline_);
   if (shared_.tracer) track_ = shared_.tracer->open_track(profiled_);
   ++shared_.queues;
@@ -61,7 +69,7 @@ void QueueState::admit(const Command& command) {
 /// Another queue could wait for an upload's ticket only by waiting for all that follows it here.
 /// So where there are others, the host sees the upload end instead.
 bool QueueState::awaits_upload(const Command& command) const noexcept {
-  return command.kind == CommandKind::upload && (out_of_order_ || shared_.queues > 1);
+  return command.kind == CommandKind::upload && shared_.queues > 1;
 }
 
 void QueueState::order(const Command& command, const std::vector<Ticket>& conflicts) {
@@ -71,7 +79,7 @@ void QueueState::order(const Command& command, const std::vector<Ticket>& confli
       throw InvalidArgument(command.name, "it would write to a buffer that has a live Mapping");
     }
   }
-  if (unchained_) chain(command.name);
+  if (apps_) tie(apps_, handle_, command.name);
   for (const Ticket& conflict : conflicts) follow_queue(conflict, command.name);
 }
 
@@ -80,11 +88,7 @@ void QueueState::follow_queue(const Ticket& ticket, std::string_view operation) 
   const Handle<cl_command_queue> other = ticket.timeline->queue.lock();
   if (!other || follows(ticket)) return;
   const Ticket latest{ticket.timeline, ticket.timeline->submitted};
-  cl_event marker = nullptr;
-  shared_.check(clEnqueueMarkerWithWaitList(other.get(), 0, nullptr, &marker), operation);
-  const Handle<cl_event> owner = own(marker);
-  shared_.check(clFlush(other.get()), operation);
-  follow(latest, marker);
+  follow(latest, mark(other, operation).get());
 }
 
 /// Where the driver lacks memory for a command, gives it the pool's cache. Returns whether it did.
@@ -97,10 +101,22 @@ bool QueueState::make_room(const Command& command, int status, std::unique_lock<
   return true;
 }
 
-/// On an out-of-order queue, makes all later commands wait for this one.
-void QueueState::chain(std::string_view operation) {
-  shared_.check(clEnqueueBarrierWithWaitList(native(), 0, nullptr, nullptr), operation);
-  unchained_ = false;
+/// An event that ends with all that `queue` holds by now.
+Handle<cl_event> QueueState::mark(const Handle<cl_command_queue>& queue,
+                                  std::string_view operation) {
+  cl_event marker = nullptr;
+  shared_.check(clEnqueueMarkerWithWaitList(queue.get(), 0, nullptr, &marker), operation);
+  Handle<cl_event> owner = own(marker);
+  shared_.check(clFlush(queue.get()), operation);
+  return owner;
+}
+
+/// Makes what enters `later` from now on wait for all that `earlier` holds.
+void QueueState::tie(const Handle<cl_command_queue>& earlier, const Handle<cl_command_queue>& later,
+                     std::string_view operation) {
+  const Handle<cl_event> end = mark(earlier, operation);
+  cl_event awaited = end.get();
+  shared_.check(clEnqueueBarrierWithWaitList(later.get(), 1, &awaited, nullptr), operation);
 }
 
 void QueueState::report(const Command& command, const Handle<cl_event>& end,
@@ -119,6 +135,10 @@ Event QueueState::publish(const Handle<cl_event>& end, std::uint64_t ticket) con
 void QueueState::wait_for(const EventState& event) {
   const std::scoped_lock lock{mutex_};
   if (!event.ticket.timeline || !follows(event.ticket)) follow(event.ticket, event.handle.get());
+  if (apps_) {
+    tie(apps_, handle_, following);
+    tie(handle_, apps_, following);
+  }
 }
 
 void QueueState::keep_alive(std::shared_ptr<const void> object) {
@@ -134,14 +154,7 @@ bool QueueState::follows(const Ticket& ticket) const {
 }
 
 void QueueState::follow(const Ticket& ticket, cl_event event) {
-  constexpr std::string_view operation = "wait for another queue";
-  if (out_of_order_) {
-    // On PoCL a barrier with a wait list would lift the barrier before it.
-    shared_.check(clEnqueueMarkerWithWaitList(native(), 1, &event, nullptr), operation);
-    chain(operation);
-  } else {
-    shared_.check(clEnqueueBarrierWithWaitList(native(), 1, &event, nullptr), operation);
-  }
+  shared_.check(clEnqueueBarrierWithWaitList(handle_.get(), 1, &event, nullptr), following);
   shared_.tally.add(&Counters::queue_waits);
   std::erase_if(followed_, [&](const Ticket& followed) {
     return followed.timeline == ticket.timeline || !followed.pending();
@@ -151,7 +164,8 @@ void QueueState::follow(const Ticket& ticket, cl_event event) {
 
 void QueueState::flush(std::string_view operation) {
   shared_.check_usable(operation);
-  shared_.check(clFlush(native()), operation);
+  shared_.check(clFlush(handle_.get()), operation);
+  if (apps_) shared_.check(clFlush(apps_.get()), operation);
 }
 
 void QueueState::finish() {
@@ -160,7 +174,11 @@ void QueueState::finish() {
   shared_.restrictions.check_wait(operation);
   shared_.tally.add(&Counters::host_waits);
   const std::uint64_t last = timeline_->submitted;
-  shared_.check(clFinish(native()), operation);
+  if (apps_) {
+    const std::scoped_lock lock{mutex_};
+    tie(apps_, handle_, operation);
+  }
+  shared_.check(clFinish(handle_.get()), operation);
   timeline_->complete(last);
 }
 

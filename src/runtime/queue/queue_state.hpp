@@ -24,9 +24,13 @@ struct EventState {
 Handle<cl_command_queue> create_native_queue(ContextState& context, bool profiled);
 
 /// Every command of the library passes through `submit`, which checks, orders, counts and traces.
+///
+/// None enters a host app's out-of-order queue. They run on an in-order queue beside it, which is
+/// tied to it before and after each. So no thread of ours waits on the app's queue: where several
+/// do, Intel's CPU runtime reads stale data, hangs or crashes.
 class QueueState {
  public:
-  QueueState(const Context& context, Handle<cl_command_queue> handle);
+  QueueState(const Context& context, const Handle<cl_command_queue>& handle);
   ~QueueState();
 
   /// `enqueue(cl_command_queue, cl_event*)` makes the OpenCL call and returns its status.
@@ -35,7 +39,7 @@ class QueueState {
   template <class Enqueue>
   std::uint64_t submit(const Command& command, const Enqueue& enqueue, Event* event = nullptr) {
     admit(command);
-    Ledger::Entry entry{shared_.ledger, command.uses, *timeline_, !out_of_order_};
+    Ledger::Entry entry{shared_.ledger, command.uses, *timeline_};
     std::unique_lock lock{mutex_, std::defer_lock};
     std::uint64_t earlier = 0;
     Tracer::Clock::time_point enqueued;
@@ -48,7 +52,7 @@ class QueueState {
       earlier = timeline_->submitted;
       if (command.blocks) lock.unlock();  // other threads go on while this one waits
       if (track_) enqueued = Tracer::Clock::now();
-      return enqueue(native(), needs_event ? &native_event : nullptr);
+      return enqueue(handle_.get(), needs_event ? &native_event : nullptr);
     };
     int status = attempt();
     if (status != 0 && make_room(command, status, lock)) status = attempt();
@@ -67,10 +71,9 @@ class QueueState {
     const std::uint64_t ticket = timeline_->submitted + 1;
     timeline_->submitted.store(ticket, std::memory_order_release);  // the lock admits one writer
     entry.record(timeline_, ticket);
-    unchained_ = out_of_order_;
     if (event != nullptr) *event = publish(end, ticket);
     report(command, end, enqueued);
-    if (unchained_) chain(command.name);
+    if (apps_) tie(handle_, apps_, command.name);
     if (event != nullptr) flush(command.name);
     return ticket;
   }
@@ -83,7 +86,7 @@ class QueueState {
 
   const Context& context() const noexcept { return context_; }
   const std::shared_ptr<Timeline>& timeline() const noexcept { return timeline_; }
-  cl_command_queue native() const noexcept { return handle_.get(); }
+  cl_command_queue native() const noexcept { return (apps_ ? apps_ : handle_).get(); }
 
   /// See `zeroed_word` in device_commands.hpp, which makes it on first use.
   RawView zeroed_word;
@@ -97,21 +100,22 @@ class QueueState {
   void report(const Command& command, const Handle<cl_event>& end,
               Tracer::Clock::time_point enqueued);
   Event publish(const Handle<cl_event>& end, std::uint64_t ticket) const;
-  void chain(std::string_view operation);
+  Handle<cl_event> mark(const Handle<cl_command_queue>& queue, std::string_view operation);
+  void tie(const Handle<cl_command_queue>& earlier, const Handle<cl_command_queue>& later,
+           std::string_view operation);
   bool follows(const Ticket& ticket) const;
   void follow_queue(const Ticket& ticket, std::string_view operation);
   void follow(const Ticket& ticket, cl_event event);
 
   const Context context_;
   ContextState& shared_;
-  const Handle<cl_command_queue> handle_;
+  const bool profiled_;
+  const Handle<cl_command_queue> apps_;    // null, unless the host app's queue is out of order
+  const Handle<cl_command_queue> handle_;  // in order
   const std::shared_ptr<Timeline> timeline_;
-  bool profiled_ = false;
-  bool out_of_order_ = false;
   std::optional<std::size_t> track_;
 
   std::mutex mutex_;
-  bool unchained_ = false;        // the last command still lacks the barrier behind it
   std::vector<Ticket> followed_;  // for each other queue, the last ticket that this one waits for
   std::vector<std::shared_ptr<const void>> kept_;
 };
