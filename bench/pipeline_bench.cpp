@@ -27,7 +27,7 @@ HostArray make_host_array(const clrt::Context& context, std::size_t size) {
 /// `pass(run, input, output)` takes the input through the device into the output, and returns the
 /// seconds that took. The rate counts the bytes of both directions.
 template <class HostArray, class Pass>
-Body measure_pass(Pass pass) {
+Body measure_pass(const Pass& pass) {
   return [=](Run& run) {
     const std::size_t size = run.scaled(256 * mebi);
     auto input = make_host_array<HostArray>(run.context, size);

@@ -25,7 +25,7 @@ std::vector<Texts> read_columns(const std::string& path, std::size_t count) {
     for (std::size_t i = 0, column = 0; i < line.size(); ++i) {
       if (line[i] == ',' && !quoted) {
         ++column;
-      } else if (line[i] == '"' && !(quoted && line[i + 1] == '"')) {
+      } else if (line[i] == '"' && (!quoted || line[i + 1] != '"')) {
         quoted = !quoted;
       } else {
         columns.at(column).back() += line[line[i] == '"' ? ++i : i];

@@ -158,7 +158,8 @@ void offer_memory() {
 
 cl_mem import(cl_context context, const cl_ulong* properties, cl_mem_flags flags, std::size_t bytes,
               void* host, cl_int* status) {
-  if ((*status = enter("import")) != CL_SUCCESS) return nullptr;
+  *status = enter("import");
+  if (*status != CL_SUCCESS) return nullptr;
   const auto descriptor = static_cast<int>(properties[1]);
   EXPECT_TRUE(properties[0] == 0x2060 && properties[2] == 0 && books().exported.erase(descriptor));
   EXPECT_EQ(lseek(descriptor, 0, SEEK_END), static_cast<off_t>(bytes));

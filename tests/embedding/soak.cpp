@@ -116,7 +116,7 @@ int main(int argc, char** argv) try {
     for (const double value : {now.in_use, now.pool_peak, now.heap, now.resident}) {
       std::cout << std::setw(10) << value;
     }
-    std::cout << std::endl;
+    std::cout << '\n' << std::flush;
     require(now.in_use == warm.in_use, "device memory is still in use");
     require(now.pool_peak <= 2 * warm.pool_peak + 16, "the pool has grown");
     // A sanitizer keeps freed memory to itself.

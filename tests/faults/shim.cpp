@@ -167,7 +167,8 @@ template <class Object, class Function, class... Arguments>
 Object create_once(Object& kept, cl_int (*add_reference)(Object), const Call<Function>& call,
                    Arguments... arguments) {
   cl_int& status = *std::get<cl_int*>(std::tuple{arguments...});
-  if ((status = verdict(call, arguments...)) != CL_SUCCESS) return nullptr;
+  status = verdict(call, arguments...);
+  if (status != CL_SUCCESS) return nullptr;
   if (kept == nullptr) kept = call.real(arguments...);
   add_reference(kept);
   ++state.references[kept];
@@ -199,9 +200,9 @@ cl_int describe_device(const Call<Function>& call, cl_device_id device, cl_devic
   const cl_int status = pass(call, device, what, size, answer, answer_size);
   if (status == CL_SUCCESS && what == CL_DEVICE_EXTENSIONS && answer != nullptr &&
       state.disguise.without_int64_atomics) {
-    constexpr std::string_view hidden = "cl_khr_int64_base_atomics";
-    char* const found = std::strstr(static_cast<char*>(answer), hidden.data());
-    if (found != nullptr) std::memset(found, ' ', hidden.size());
+    const char* const hidden = "cl_khr_int64_base_atomics";
+    char* const found = std::strstr(static_cast<char*>(answer), hidden);
+    if (found != nullptr) std::memset(found, ' ', std::strlen(hidden));
   }
   return status;
 }

@@ -55,8 +55,8 @@ TEST_F(ResidentTest, EveryKernelOfAStepBecomesOne) {
   std::vector<double> expected_log;
   for (std::uint64_t step = 1; step <= steps; ++step) {
     const std::vector<long double> product = host.times(expected);
-    expected_log.push_back(
-        std::inner_product(expected.begin(), expected.end(), product.begin(), 0.));
+    expected_log.push_back(static_cast<double>(
+        std::inner_product(expected.begin(), expected.end(), product.begin(), 0.L)));
     for (std::size_t i = 0; i < size; ++i) expected[i] = static_cast<double>(product[i] + step);
   }
   EXPECT_EQ(logged, expected_log);

@@ -146,7 +146,7 @@ TEST_P(LargeJoinWayTest, ASampleThatMissesMostRowsLosesNone) {
 
 TEST_P(LargeJoinWayTest, RecordsKeepEachTypesValues) {
   constexpr std::size_t rows = 3000;
-  const auto column = [&](const char* name, auto value_of, std::optional<Type> type = {}) {
+  const auto column = [&](const char* name, auto value_of, const std::optional<Type>& type = {}) {
     std::vector<std::optional<decltype(value_of(random()))>> values(rows);
     for (auto& value : values) {
       if (random() % 5 != 0) value = value_of(random());

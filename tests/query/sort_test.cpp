@@ -1,6 +1,7 @@
 // Sorts of more rows than the merge sort takes.
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include "query/examples.hpp"
 
@@ -23,15 +24,15 @@ class LargeSortTest : public DeviceTest {
           ranks[name].emplace_back(static_cast<int>(random() % (values.size() + 1)) - 1);
       column.push_back(rank < 0 ? std::optional<T>{} : values[rank]);
     }
-    return type ? Field{name, column, *type} : Field{name, column};
+    return Field{name, column, type};
   }
 
   void check(const std::vector<SortKey>& keys, int kept, std::string_view method) {
     std::vector<int> order = counting(size);
-    for (auto key = keys.rbegin(); key != keys.rend(); ++key) {
-      std::ranges::stable_sort(order, {}, [&, &ranks = ranks[key->column]](int row) {
-        if (ranks[row] < 0) return key->nulls == Nulls::first ? INT32_MIN : INT32_MAX;
-        return key->descending ? -ranks[row] : ranks[row];
+    for (const SortKey& key : std::views::reverse(keys)) {
+      std::ranges::stable_sort(order, {}, [&, &ranks = ranks[key.column]](int row) {
+        if (ranks[row] < 0) return key.nulls == Nulls::first ? INT32_MIN : INT32_MAX;
+        return key.descending ? -ranks[row] : ranks[row];
       });
     }
     order.resize(kept);
@@ -41,19 +42,20 @@ class LargeSortTest : public DeviceTest {
   }
 
   std::map<std::string, std::vector<int>> ranks;
-  Table table = Table{{"row", counting(size)},
-                      drawn_from<bool>("flag", {false, true}),
-                      drawn_from<std::int8_t>("tiny", {-128, -1, 127}),
-                      drawn_from<int>("near", {-70'000, -3, 0, 9}),
-                      drawn_from<std::int64_t>("far", {INT64_MIN, -1, 5, INT64_MAX}),
-                      drawn_from<double>("real", {-INFINITY, -1e-300, 0.0, 2.5, INFINITY, NAN}),
-                      drawn_from<Decimal128>("wide",
-                                             {units_of("-100000000000000000000"), units_of("-1"),
-                                              units_of("7"), units_of("18446744073709551616")},
-                                             Type::decimal(30, 2)),
-                      drawn_from<std::string>("coded", {"", "a", "ab", "b"}).dictionary_coded(),
-                      drawn_from<std::string>("text", {"", "a", "ab", "b"})}
-                    .to_device(queue);
+  Table table =
+      Table{{"row", counting(size)},
+            drawn_from<bool>("flag", {false, true}),
+            drawn_from<std::int8_t>("tiny", {-128, -1, 127}),
+            drawn_from<int>("near", {-70'000, -3, 0, 9}),
+            drawn_from<std::int64_t>("far", {INT64_MIN, -1, 5, INT64_MAX}),
+            drawn_from<double>("real", {-HUGE_VAL, -1e-300, 0.0, 2.5, HUGE_VAL, std::nan("")}),
+            drawn_from<Decimal128>("wide",
+                                   {units_of("-100000000000000000000"), units_of("-1"),
+                                    units_of("7"), units_of("18446744073709551616")},
+                                   Type::decimal(30, 2)),
+            drawn_from<std::string>("coded", {"", "a", "ab", "b"}).dictionary_coded(),
+            drawn_from<std::string>("text", {"", "a", "ab", "b"})}
+          .to_device(queue);
 };
 
 TEST_F(LargeSortTest, PacksNarrowKeysIntoOneWord) {

@@ -7,7 +7,7 @@ namespace clrt::test {
 inline constexpr bool sanitized = true;
 #elif defined(__has_feature)
 inline constexpr bool sanitized =
-    __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+    __has_feature(address_sanitizer) + __has_feature(thread_sanitizer) > 0;
 #else
 inline constexpr bool sanitized = false;
 #endif
