@@ -46,6 +46,7 @@ QueueState::~QueueState() {
   --shared_.queues;
   if (shared_.forked()) return;
   timeline_->drain();
+  if (apps_) clFinish(apps_.get());
   if (track_) shared_.tracer->close_track(*track_);
 }
 
