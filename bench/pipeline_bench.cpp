@@ -32,7 +32,7 @@ Body measure_pass(const Pass& pass) {
     const std::size_t size = run.scaled(256 * mebi);
     auto input = make_host_array<HostArray>(run.context, size);
     auto output = make_host_array<HostArray>(run.context, size);
-    Pass own = pass;  // what it keeps between trials goes with the run
+    auto own = pass;  // what it keeps between trials goes with the run
     const double seconds = run.report_median([&] {
       std::iota(input.begin(), input.end(), static_cast<Word>(run.seed()));
       const double elapsed = own(run, input, output);
