@@ -84,7 +84,9 @@ class Solve : public ToolTest {
   /// The history has a row for the start, and one for each step.
   void expect_history(const Outcome& outcome) const {
     const std::string history = files.read("h.csv");
-    EXPECT_TRUE(history.starts_with("step,relative_residual\n0,1\n1,")) << history;
+    const std::string start = "step,relative_residual\n0,";
+    ASSERT_TRUE(history.starts_with(start)) << history;
+    EXPECT_DOUBLE_EQ(std::stod(history.substr(start.size())), 1);
     EXPECT_EQ(std::count(history.begin(), history.end(), '\n'), reported(outcome, "steps") + 2);
   }
 
