@@ -61,6 +61,13 @@ TEST_F(OperatorTest, ACpuScreensALongProbeOfAShortHashedTable) {
             detail::profile_of(context).cpu_shaped());
 }
 
+TEST_F(OperatorTest, NamesInBracesAreSeveralKeys) {
+  EXPECT_EQ(on({"shop", "day"}).left, (Texts{"shop", "day"}));
+  EXPECT_EQ(on({"shop", "day"}).right, (Texts{"shop", "day"}));
+  EXPECT_EQ(on({"shop", "day"}, {"store", "date"}).right, (Texts{"store", "date"}));
+  EXPECT_EQ(on({"shop"}, {"store"}).left, Texts{"shop"});
+}
+
 TEST_F(OperatorTest, AKeyMayBeTheSameForAllRows) {
   const Query sparse = on_device({{"id", std::vector{5, 1'000'000'000}}, {"b", std::vector{1, 2}}});
   const auto joined = [&](int id) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,6 +34,11 @@ inline JoinKeys on(std::string left, std::string right) {
   return {{std::move(left)}, {std::move(right)}};
 }
 inline JoinKeys on(const std::string& both) { return on(both, both); }
+inline JoinKeys on(std::initializer_list<std::string> left,
+                   std::initializer_list<std::string> right) {
+  return {left, right};
+}
+inline JoinKeys on(std::initializer_list<std::string> both) { return {both, both}; }
 
 enum class Nulls : std::uint8_t { last, first };
 
