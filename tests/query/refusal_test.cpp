@@ -24,10 +24,17 @@ TEST_F(RefusalTest, AWrongNameListsTheRightOnes) {
   EXPECT_REFUSED(rows.select({col("city")}).sort({"price"}), "sort", "'price' among 'city'");
   EXPECT_REFUSED(rows.group_by({"town"}, {}), "group_by", "'town'");
   EXPECT_REFUSED(rows.aggregate({count_distinct(col("town"))}), "'town'");
-  EXPECT_REFUSED(rows.join(rows, on("price", "cost")), "join", "'cost'");
+  EXPECT_REFUSED(rows.join(rows, on("price", "cost")), "join", "'cost' among the right side's");
   EXPECT_REFUSED(rows.join(rows, on("price"), JoinKind::left, col("cost") > 1), "'city_right'");
   EXPECT_REFUSED(concatenate({rows, rows.select({col("city")})}), "concatenate", "'price'");
   EXPECT_REFUSED(rows.select({col("city"), col("price").as("city")}), "two columns", "'city'");
+}
+
+TEST_F(RefusalTest, ANameWithoutColIsNotTakenForAText) {
+  EXPECT_REFUSED(rows.select({"city", "price"}), "select", "col(\"city\")");
+  EXPECT_REFUSED(rows.group_by({"city"}, {max("price").as("top")}), "group_by", "col(\"price\")");
+  EXPECT_REFUSED(rows.aggregate({count_distinct("city")}), "aggregate", "col(\"city\")");
+  EXPECT_EQ(rows.select({Expr{"price"}.as("label")}).columns().front().second, Type::string());
 }
 
 TEST_F(RefusalTest, AWrongTypeNamesTheColumn) {

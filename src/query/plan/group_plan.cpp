@@ -17,7 +17,7 @@ bool counts_distinct(const Aggregate& aggregate) {
 
 Plan group_plan(const Query& input, const std::vector<std::string>& keys,
                 const std::vector<Aggregate>& aggregates) {
-  constexpr std::string_view operation = "group_by";
+  const std::string_view operation = keys.empty() ? "aggregate" : "group_by";
   GroupStep step;
   Plan plan{{}, {}, {plan_of(input)}};
   for (const std::string& key : keys) {
@@ -26,6 +26,8 @@ Plan group_plan(const Query& input, const std::vector<std::string>& keys,
   }
   for (const Aggregate& aggregate : aggregates) {
     const Syntax& syntax = *plan.expressions.emplace_back(syntax_of(aggregate));
+    for (const auto& operand : syntax.operands)
+      refuse_bare_name(*operand, plan.visible(), operation);
     plan.schema.push_back({name_of(syntax), type_of(syntax, plan.visible(), operation)});
   }
   plan.step = std::move(step);

@@ -33,15 +33,18 @@ Plan side_by_side(JoinStep step, const Plan::Pointer& left, const Plan::Pointer&
 JoinStep step_for(const Schema& left, const Schema& right, const JoinKeys& keys, JoinKind kind) {
   check_kind(joining, kind);
   if (keys.left.empty() || keys.left.size() != keys.right.size()) {
-    throw InvalidArgument(
-        joining, concat("it has ", keys.left.size(), " keys on the left and ", keys.right.size(),
-                        " on the right; to have none, use cross_join"));
+    throw InvalidArgument(joining, concat("it has ", keys.left.size(), " keys on the left and ",
+                                          keys.right.size(), " on the right; ",
+                                          keys.left.empty() && keys.right.empty()
+                                              ? "to have none, use cross_join"
+                                              : "name both sides', as on() does"));
   }
   JoinStep step{.kind = kind, .nulls_equal = keys.nulls_equal};
   for (std::size_t i = 0; i < keys.left.size(); ++i) {
-    const NamedType& one = left[step.left_keys.emplace_back(index_of(left, keys.left[i], joining))];
-    const NamedType& other =
-        right[step.right_keys.emplace_back(index_of(right, keys.right[i], joining))];
+    const NamedType& one = left[step.left_keys.emplace_back(
+        index_of(left, keys.left[i], joining, "the left side's "))];
+    const NamedType& other = right[step.right_keys.emplace_back(
+        index_of(right, keys.right[i], joining, "the right side's "))];
     if (!common_type(one.type, other.type)) {
       throw InvalidArgument(
           joining, concat("'", one.name, "' is ", to_string(one.type), " and '", other.name,

@@ -71,6 +71,7 @@ Query Query::select(const std::vector<Expr>& columns) const {
   Plan plan{SelectStep{}, {}, {plan_of(*this)}};
   for (const Expr& column : columns) {
     const Syntax& syntax = *plan.expressions.emplace_back(syntax_of(column));
+    refuse_bare_name(syntax, plan.visible(), "select");
     plan.schema.push_back({name_of(syntax), type_of(syntax, plan.visible(), "select")});
   }
   return query_of(std::move(plan), "select");

@@ -83,8 +83,11 @@ struct NamedType {
 using Schema = std::vector<NamedType>;
 
 /// These throw InvalidArgument, for `operation`, if a name or a type is wrong.
-std::size_t index_of(const Schema& schema, std::string_view name, std::string_view operation);
+std::size_t index_of(const Schema& schema, std::string_view name, std::string_view operation,
+                     std::string_view whose = {});
 Type type_of(const Syntax& syntax, const Schema& schema, std::string_view operation);
+/// Refuses a literal text that is a column's name, where that column is almost surely meant.
+void refuse_bare_name(const Syntax& syntax, const Schema& schema, std::string_view operation);
 /// Of anything but a column. The operands' types have been adapted.
 Type result_type(const Syntax& syntax, std::span<const Type> operands, std::string_view operation);
 

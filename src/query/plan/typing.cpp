@@ -163,13 +163,22 @@ Result result_if_any(const Syntax& syntax, Types operands) {
 
 }  // namespace
 
-std::size_t index_of(const Schema& schema, std::string_view name, std::string_view operation) {
+std::size_t index_of(const Schema& schema, std::string_view name, std::string_view operation,
+                     std::string_view whose) {
   const auto found = std::ranges::find(schema, name, &NamedType::name);
   if (found != schema.end()) return found - schema.begin();
   std::string names;
   for (const NamedType& column : schema)
     names += concat(names.empty() ? "'" : ", '", column.name, "'");
-  throw InvalidArgument(operation, concat("no column is named '", name, "' among ", names));
+  throw InvalidArgument(operation, concat("no column is named '", name, "' among ", whose, names));
+}
+
+void refuse_bare_name(const Syntax& syntax, const Schema& schema, std::string_view operation) {
+  if (syntax.op != Op::literal || !syntax.words || syntax.alias) return;
+  if (std::ranges::count(schema, syntax.words->words().front(), &NamedType::name) == 0) return;
+  const std::string text = text_of(syntax);
+  throw InvalidArgument(operation, concat(text, " is a text; for the column write col(", text,
+                                          "), or else name the text with as()"));
 }
 
 void adapt_literals(const Syntax& syntax, std::span<Type> operands) {
@@ -199,7 +208,7 @@ Type result_type(const Syntax& syntax, Types operands, std::string_view operatio
         concat(i == 0 ? "" : " and ", text_of(*syntax.operands[i]), " is ", to_string(operands[i]));
   }
   if (syntax.op == Op::is_in) types += " and the list is " + to_string(syntax.type);
-  throw InvalidArgument(operation, concat("there is no ", text_of(syntax), " where ", types));
+  throw InvalidArgument(operation, concat("the types do not suit ", text_of(syntax), ": ", types));
 }
 
 Type type_of(const Syntax& syntax, const Schema& schema, std::string_view operation) {
