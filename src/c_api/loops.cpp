@@ -21,7 +21,8 @@ void call_back(std::string_view whose, const Call& call) {
   const clrt_status status = call();
   if (status == CLRT_OK) return;
   if (failures_so_far() != earlier) throw CallbackFailure{status, clrt_error_message()};
-  throw CallbackFailure{status, detail::concat("run a loop: ", whose, " returned ", status)};
+  throw CallbackFailure{
+      status, detail::concat("run a loop: ", whose, " returned ", status, ", and success is 0")};
 }
 
 clrt_loop_end loop_end(LoopEnd end) {

@@ -151,6 +151,8 @@ TEST_F(CQueryTest, EachNameMakesItsCppNamesake) {
   expect(apply("-", {apply("!", {a})}), "-!a");
   expect(apply("date", {integer(1995), integer(2), integer(3)}), "1995-02-03");
   expect(apply("round", {apply("round", {a, integer(2)})}), "round(round(a, 2), 0)");
+  expect(apply("quotient", {a, a, integer(2), clrt_expr_string(plan, "down")}),
+         "quotient(a, a, 2)");
   expect(apply("between", {a, clrt_expr_real(plan, 0.5), clrt_expr_decimal(plan, "1.50")}),
          "(a >= 0.5) && (a <= 1.50)");
   expect(apply("is_null", {apply("is_in", {a, integer(1), integer(2)})}), "a.is_in(...).is_null()");
@@ -187,6 +189,7 @@ TEST_F(CQueryTest, AnErrorTravelsToTheRunAndSpoilsNothingElse) {
   EXPECT_THAT(error_in(apply("+", {a})), mentions("'+' cannot take 1"));
   EXPECT_THAT(error_in(clrt_expr_apply(plan, "+", nullptr, 2)), mentions("'operands' is null"));
   EXPECT_THAT(error_in(apply("round", {a, a})), mentions("a must be an integer literal"));
+  EXPECT_THAT(error_in(apply("round", {a, integer(0), a})), mentions("a must be", "half_even"));
   EXPECT_THAT(error_in(apply("substring", {a, integer(-1)})), mentions("-1 is out of range"));
   EXPECT_THAT(error_in(apply("count")), mentions("clrt_query_group_by"));
   EXPECT_THAT(error_in(clrt_expr_cast(plan, a, "+l")), mentions("'+l'"));

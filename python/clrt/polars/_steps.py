@@ -157,8 +157,9 @@ class Translation:
         rows = Rows(frame.query)
         keys = self._keys(rows, source, view.keys)
         terms = self._plan.terms(source, view.aggs)
-        if any(term.shape == Shape.ROWS for term in terms):
-            raise Refusal("an expression that is none of the aggregates that the device has")
+        for term in terms:
+            if term.shape == Shape.ROWS:
+                raise Refusal(f"the expression {term.op}, as an aggregate")
         _check_results(step, [one.output_name for one in view.aggs], terms)
         groups = Groups(Rows(rows.query, keys), terms, view.maintain_order).rows
         values = [*map(q.col, keys), *groups.values(terms)]

@@ -29,7 +29,8 @@ class Stack {
   void perform(const clrt_term& term);
 
   std::vector<Statement> statements() && {
-    if (!items_.empty()) refuse("the terms end in a value that no statement uses");
+    if (!items_.empty())
+      refuse("the terms end in a value that no statement uses; assign it, or set a scalar to it");
     return std::move(statements_);
   }
 

@@ -26,6 +26,17 @@ Integer whole(const Expr& operand) {
   return static_cast<Integer>(value);
 }
 
+/// The operand at `place`, if there is one, is a text that names a Rounding.
+query::Rounding rounding_at(Operands operands, std::size_t place) {
+  using enum query::Rounding;
+  const std::string name = place < operands.size() ? to_string(operands[place]) : R"("half_away")";
+  if (name == R"("half_away")") return half_away;
+  if (name == R"("half_even")") return half_even;
+  if (name == R"("down")") return down;
+  if (name == R"("towards_zero")") return towards_zero;
+  refuse(name + R"( must be the text "half_away", "half_even", "down" or "towards_zero")");
+}
+
 struct Function {
   std::string_view name;
   std::size_t fewest_operands;
@@ -47,7 +58,8 @@ constexpr auto functions = std::to_array<Function>({
     {"/",        2, 2, OF_X(x[0] / x[1])},
     {"%",        2, 2, OF_X(x[0] % x[1])},
     {"abs",      1, 1, OF_X(abs(x[0]))},
-    {"round",    1, 2, OF_X(round(x[0], x.size() == 1 ? 0 : whole<int>(x[1])))},
+    {"round",    1, 3, OF_X(round(x[0], x.size() == 1 ? 0 : whole<int>(x[1]), rounding_at(x, 2)))},
+    {"quotient", 4, 4, OF_X(quotient(x[0], x[1], whole<int>(x[2]), rounding_at(x, 3)))},
     {"wrapping", 1, 1, OF_X(wrapping(x[0]))},
 
     {"==",       2, 2, OF_X(x[0] == x[1])},
@@ -104,7 +116,10 @@ const Function& function_named(const std::string& name, std::size_t operands) {
 query::Type type_with_format(const char* format) {
   const auto type =
       detail::query_type_of(detail::parse_arrow_type({.format = &required(format, "type")}));
-  if (!type) refuse(detail::concat("'", format, "' is not the Arrow format of a query's type"));
+  if (!type)
+    refuse(detail::concat(
+        "'", format,
+        R"(' is not the Arrow format of a query's type, such as "l", "g", "tdD" or "d:15,2")"));
   return *type;
 }
 

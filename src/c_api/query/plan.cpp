@@ -16,7 +16,10 @@ const auto& outcome_of(const Handle* handle, const std::string& what) {
 
 const query::Expr& expr_in(const clrt_expr* handle) {
   const auto* expr = std::get_if<query::Expr>(&outcome_of(handle, "an expression"));
-  if (expr == nullptr) refuse("an aggregate can only be named, or given to clrt_query_group_by");
+  if (expr == nullptr)
+    refuse(
+        "an aggregate is no operand; give it to clrt_query_group_by, and compute with that step's "
+        "columns");
   return *expr;
 }
 
