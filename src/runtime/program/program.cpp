@@ -4,6 +4,7 @@
 #include "runtime/base/text.hpp"
 #include "runtime/context/context_state.hpp"
 #include "runtime/launch/kernel_state.hpp"
+#include "runtime/program/build_stack.hpp"
 #include "runtime/program/command_line.hpp"
 #include "runtime/program/compile.hpp"
 #include "runtime/program/encoding.hpp"
@@ -68,7 +69,9 @@ Program detail::compile(const Context& context, const Profile& profile, std::str
 
   shared.tally.add(&Counters::compiles);
   const CommandLine flags{raw_of(options).flags};
-  status = clBuildProgram(handle.get(), 1, &shared.device.native, flags.text(), nullptr, nullptr);
+  with_stack_for(text, [&] {
+    status = clBuildProgram(handle.get(), 1, &shared.device.native, flags.text(), nullptr, nullptr);
+  });
   const Unowned<cl::Program> program{handle.get()};
   if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS ||
       status == CL_INVALID_BINARY) {
