@@ -56,24 +56,31 @@ static void fence_for_device(void) {
 #endif
 }
 
-// Keeps the highest of unsigned 128-bit values, in three words: high, low and a lock. The lock's
-// holder leaves it within the turn of the loop that took it, so lanes in lockstep cannot deadlock.
+// Whether the words hold at least `value`. They only grow, and the low one is written first, so
+// this needs no lock.
+static bool holds_at_least(global ulong* high, global ulong* low, Wide value, global uint* locks) {
+  const ulong held = exchange_if(high, 0, 0, locks);
+  if (held != (ulong)value.high) return held > (ulong)value.high;
+  fence_for_device();
+  return exchange_if(low, 0, 0, locks) >= value.low;
+}
+
+// Keeps the highest of unsigned 128-bit values, in three words: high, low and a lock. Lanes that
+// miss the lock take the same steps as its holder, to no effect. With a branch instead, a compiler
+// may move the holder's steps behind the loop, and lanes in lockstep then wait for ever.
 static void keep_highest_wide(global ulong* high, uint slots, Wide value, global uint* locks) {
   global ulong* low = high + slots;
   global uint* lock = (global uint*)(low + slots);
-  for (bool done = false; !done;) {
-    done = (ulong)value.high < exchange_if(high, 0, 0, locks);
-    if (!done && atomic_cmpxchg(lock, 0, 1) == 0) {
-      fence_for_device();
-      const Wide held = wide(exchange_if(low, 0, 0, locks), exchange_if(high, 0, 0, locks));
-      if (wide_below(held, value)) {
-        exchange_if(low, held.low, value.low, locks);
-        exchange_if(high, held.high, value.high, locks);
-      }
-      fence_for_device();
-      atomic_xchg(lock, 0);
-      done = true;
-    }
+  while (!holds_at_least(high, low, value, locks)) {
+    const uint missed = atomic_or(lock, 1u);
+    fence_for_device();
+    const Wide held = wide(exchange_if(low, 0, 0, locks), exchange_if(high, 0, 0, locks));
+    const ulong change = ((ulong)missed - 1) & -(ulong)wide_below(held, value);
+    exchange_if(low, held.low, bitselect(held.low, value.low, change), locks);
+    fence_for_device();
+    exchange_if(high, held.high, bitselect((ulong)held.high, (ulong)value.high, change), locks);
+    fence_for_device();
+    atomic_and(lock, missed);
   }
 }
 
