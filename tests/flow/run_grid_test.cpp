@@ -158,7 +158,9 @@ TEST_F(RunGridTest, EveryKernelGivesTheSameEitherWay) {
 
 TEST_F(RunGridTest, ResidentGroupsShareTheWorkOfManyStepsInALaunch) {
   detail::forced_patience(context) = 1U << 20U;  // on a busy machine, waiting is what costs
-  const bool can_share = context.device().compute_units > 1;
+  // No driver need start groups together. PoCL does, sooner or later.
+  const bool can_share =
+      context.device().compute_units > 1 && context.device().platform.starts_with("Portable");
   bool has_shared = false;
   for (int round = 0; round < 4 || (can_share && !has_shared && round < 200); ++round) {
     check_mixing(5 + random() % 40, 1 + random() % 400, Launches::resident);

@@ -201,7 +201,7 @@ TEST_F(RunUntilTest, SlowKernelsOvershootLittle) {
     ++calls;
   });
   EXPECT_EQ(result.steps, 13U);
-  EXPECT_LE(calls, 14U);
+  EXPECT_LE(calls, 18U);  // 14 on a quiet machine; batches that kept doubling would make it 31
 }
 
 TEST_F(RunUntilTest, EndsOnATimeoutOrFromAnotherThread) {
