@@ -1,6 +1,8 @@
 #include "runtime/queue/queue_state.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 #include "runtime/base/opencl.hpp"
 #include "runtime/memory/allocation.hpp"
@@ -16,6 +18,15 @@ bool has_property(const Handle<cl_command_queue>& queue, cl_command_queue_proper
   check(clGetCommandQueueInfo(queue.get(), CL_QUEUE_PROPERTIES, sizeof all, &all, nullptr),
         "create a queue");
   return (all & property) != 0;
+}
+
+/// A worker of Intel's CPU runtime reports a kernel's end before it lets go of the queue. If the
+/// queue is released in between, that worker waits for itself for ever. Nothing tells when it has
+/// let go, so this gives it the core for a moment.
+void let_workers_leave(const Device& device) {
+  if (device.type == DeviceType::cpu && device.platform.starts_with("Intel")) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{5});
+  }
 }
 
 }  // namespace
@@ -47,6 +58,7 @@ QueueState::~QueueState() {
   if (shared_.forked()) return;
   timeline_->drain();
   if (apps_) clFinish(apps_.get());
+  let_workers_leave(shared_.device);
   if (track_) shared_.tracer->close_track(*track_);
 }
 
