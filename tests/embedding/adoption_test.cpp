@@ -69,6 +69,8 @@ class AdoptionTest : public testing::Test {
 };
 
 TEST_F(AdoptionTest, EachObjectIsRetainedOnceAndReleasedOnce) {
+  // Beside one that is out of order we make another, which the driver may count too.
+  clReleaseCommandQueue(std::exchange(app_queue, clCreateCommandQueue(app, device, 0, nullptr)));
   cl_mem memory = app_buffer(counting(10));
   cl_event event = clCreateUserEvent(app, nullptr);
   const auto counts = [&] {
