@@ -19,6 +19,12 @@
 
 #include "clrt/codegen/group.cl"
 
+// Starts a kernel whose groups are one work-item, so its test never holds. PoCL 7 puts barriers of
+// its own into the loops that all work-items take, and may then run the code between two of them
+// twice. Behind this test, it cannot tell that they all do.
+#define AS_ONE_ITEM \
+  if (get_local_id(0) != 0) return
+
 // Each operation on floats rounds by itself, so a result does not depend on what was fused.
 #pragma OPENCL FP_CONTRACT OFF
 

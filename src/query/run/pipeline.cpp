@@ -212,6 +212,7 @@ void Pipeline::run(const Sink& sink) const {
   glue.kernel(sink.name, group_size());
   glue.line("enum { BATCH = $ };", graph().constant(ty::i32, batch));
   glue.line("uint fault = 0;");
+  if (group_size() == 1) glue.line("AS_ONE_ITEM;");
   if (!staged_.copying.empty()) glue.line("$;", staged_.copying);
   if (sink.before) sink.before(glue);
   if (local_bytes != 0) glue.line("group_barrier();  // local memory is ready");
