@@ -1,7 +1,6 @@
 // Sorts of more rows than the merge sort takes.
 #include <cmath>
 #include <map>
-#include <ranges>
 
 #include "query/examples.hpp"
 
@@ -29,7 +28,8 @@ class LargeSortTest : public DeviceTest {
 
   void check(const std::vector<SortKey>& keys, int kept, std::string_view method) {
     std::vector<int> order = counting(size);
-    for (const SortKey& key : std::views::reverse(keys)) {
+    for (std::size_t place = keys.size(); place-- != 0;) {
+      const SortKey& key = keys[place];
       std::ranges::stable_sort(order, {}, [&, &ranks = ranks[key.column]](int row) {
         if (ranks[row] < 0) return key.nulls == Nulls::first ? INT32_MIN : INT32_MAX;
         return key.descending ? -ranks[row] : ranks[row];
