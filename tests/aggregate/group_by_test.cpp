@@ -129,6 +129,7 @@ TEST_P(GroupByTest, NullsAreKeysLikeAnyOther) {
   check_groups(GroupBy{queue, upload_cells(queue, numbers)}, numbers);
 
   std::vector<std::pair<std::optional<std::uint64_t>, std::optional<std::string>>> both;
+  both.reserve(size);
   for (std::size_t row = 0; row < size; ++row) both.emplace_back(numbers[row], words[row]);
   const Keys keys{upload_cells(queue, numbers), upload_cells(queue, words)};
   const Members members = check_groups(GroupBy{queue, keys}, both);

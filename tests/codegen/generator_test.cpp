@@ -145,6 +145,7 @@ TEST_F(GeneratorTest, TheCacheKeepsWhatWasUsedLast) {
 
 TEST_F(GeneratorTest, ThreadsCompileEachModuleOnce) {
   std::vector<std::future<std::uint32_t>> sums;
+  sums.reserve(6);
   for (std::uint32_t thread = 0; thread < 6; ++thread) {
     sums.push_back(std::async(std::launch::async, [this, thread] {
       Queue own{context};

@@ -185,6 +185,7 @@ TEST_P(JoinProperty, OneRepeatAmongManyKeysIsFound) {
 TEST_P(JoinProperty, HashesThatCollideAreToldApart) {
   // All land in the last bucket, wrap round, and agree in the half of the hash that claims a slot.
   std::vector<std::uint64_t> keys;
+  keys.reserve(300);
   for (std::uint64_t i = 0; i < 300; ++i) keys.push_back(seed() + unhash(~(i << 32U)));
   const std::vector<std::uint64_t> build(keys.begin(), keys.begin() + 200);
   EXPECT_TRUE(index_of(build).has_value());

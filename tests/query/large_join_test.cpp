@@ -80,6 +80,7 @@ class LargeJoinTest : public ShapeTest {
     const auto rights =
         has_right ? result["right"].values<MaybeInt>() : std::vector<MaybeInt>(lefts.size());
     std::vector<RowPair> pairs;
+    pairs.reserve(lefts.size());
     for (std::size_t i = 0; i < lefts.size(); ++i) pairs.emplace_back(lefts[i], rights[i]);
     std::ranges::sort(pairs);
     EXPECT_TRUE(pairs == expected(kind)) << "kind " << static_cast<int>(kind);
@@ -181,6 +182,7 @@ TEST_P(LargeJoinWayTest, RecordsKeepEachTypesValues) {
   for (const Field& field : std::span{table.fields()}.subspan(1)) {
     const auto given = field.values<std::optional<std::string>>();
     std::vector<std::optional<std::string>> wanted;
+    wanted.reserve(found_keys.size());
     for (const int key : found_keys) wanted.push_back(given[row_of_key[key]]);
     for (const std::string& name : {field.name(), field.name() + "_right"})
       EXPECT_TRUE(result[name].values<std::optional<std::string>>() == wanted) << name;

@@ -57,6 +57,7 @@ class PipelineTest : public ShapeTest {
     const auto sums = result["revenue"].values<std::int64_t>();
     const auto counts = result["orders"].values<std::int64_t>();
     std::vector<decltype(groups)::value_type> found;
+    found.reserve(result.size());
     for (std::size_t i = 0; i < result.size(); ++i)
       found.emplace_back(nations[i], std::pair{sums[i], counts[i]});
     EXPECT_THAT(found, testing::ElementsAreArray(groups));

@@ -186,6 +186,7 @@ TEST_F(OrderingTest, RandomCommandsOfSeveralThreadsAndQueuesEqualAHostModel) {
     while (commons.queues.size() < queues) commons.queues.emplace_back(context);
 
     std::vector<std::jthread> players;
+    players.reserve(threads);
     for (std::size_t place = 0; place < threads; ++place) {
       players.emplace_back([&, place, seed = random()] {
         SCOPED_TRACE(std::to_string(queues) + " queues");

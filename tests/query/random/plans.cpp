@@ -288,6 +288,7 @@ class Planner {
     if (!dice_.one_in(5)) rows = {from.query, {}, some_of(from, 3), from.most, false};
     const std::string key_names = names_of(rows.columns);
     std::vector<std::string> keys;
+    keys.reserve(rows.columns.size());
     for (const Term& key : rows.columns) keys.push_back(key.sql);
     if (keys.size() == 1) rows.columns.front().repeats = 1;
 

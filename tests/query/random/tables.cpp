@@ -100,6 +100,7 @@ Field times(Dice& dice, const Numbers& numbers) {
 Field strings(Dice& dice, const Numbers& numbers) {
   if (dice.one_in(5)) {
     std::vector<std::string> words;  // out of order, and some twice
+    words.reserve(100);
     for (std::size_t code = 0; code < 100; ++code) words.push_back(word_for(code % 90));
     return field_of<std::int8_t>(numbers, {}, [](std::int64_t number) { return number % 100; })
         .with_dictionary(words);
