@@ -160,8 +160,11 @@ inline bool query_is_right(Queue& queue, std::mt19937_64& random, std::size_t si
                            .sort({"town"})
                            .run(queue)
                            .to_host(queue);
-  return std::ranges::equal(result["town"].values<std::uint32_t>(), std::views::keys(expected)) &&
-         std::ranges::equal(result["sum"].values<std::uint64_t>(), std::views::values(expected));
+  using Group = std::pair<const std::uint32_t, std::uint64_t>;
+  return std::ranges::equal(result["town"].values<std::uint32_t>(), expected, {}, {},
+                            &Group::first) &&
+         std::ranges::equal(result["sum"].values<std::uint64_t>(), expected, {}, {},
+                            &Group::second);
 }
 
 /// Streams five chunks, the last one ragged, through a rotation of each.
