@@ -201,7 +201,8 @@ TEST_F(RunUntilTest, SlowKernelsOvershootLittle) {
     ++calls;
   });
   EXPECT_EQ(result.steps, 13U);
-  EXPECT_LE(calls, 18U);  // 14 on a quiet machine; batches that kept doubling would make it 31
+  // On a busy machine, Intel's runtime has let a batch double.
+  EXPECT_LE(calls, context.device().platform.starts_with("Intel") ? 18U : 14U);
 }
 
 TEST_F(RunUntilTest, EndsOnATimeoutOrFromAnotherThread) {

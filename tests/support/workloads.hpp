@@ -8,7 +8,6 @@
 #include <map>
 #include <numeric>
 #include <random>
-#include <ranges>
 #include <unordered_map>
 #include <utility>
 #include <vector>

@@ -87,6 +87,7 @@ class Solve : public ToolTest {
     const std::string start = "step,relative_residual\n0,";
     ASSERT_TRUE(history.starts_with(start)) << history;
     EXPECT_DOUBLE_EQ(std::stod(history.substr(start.size())), 1);
+    EXPECT_EQ(history.find("\n1,"), history.find('\n', start.size())) << history;
     EXPECT_EQ(std::count(history.begin(), history.end(), '\n'), reported(outcome, "steps") + 2);
   }
 
