@@ -186,8 +186,11 @@ cl_program create_program(const Call<Function>& call, cl_context context, cl_uin
                           const char** source, const std::size_t* /*length*/, cl_int* status) {
   std::string text = *source;
   if (state.disguise.without_int64_atomics) {
-    for (const char* name : {"atom_add", "atom_cmpxchg", "atom_xchg"})
-      text.insert(0, detail::concat("#undef ", name, "\n#define ", name, "(...) it is absent\n"));
+    // NVIDIA's header gives the 32-bit functions these names too.
+    for (const char* name : {"atom_add", "atom_cmpxchg", "atom_xchg"}) {
+      text.insert(0, detail::concat("#ifndef __NV_CL_C_VERSION\n#undef ", name, "\n#define ", name,
+                                    "(...) it is absent\n#endif\n"));
+    }
   }
   const char* characters = text.c_str();
   return create_once(state.programs[{context, text}], REAL(clRetainProgram), call, context, 1U,

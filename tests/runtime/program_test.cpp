@@ -49,6 +49,19 @@ TEST_F(DeviceTest, ABuildErrorCarriesTheLogWithTheUsersLineNumbers) {
   }
 }
 
+TEST_F(DeviceTest, KernelsNeedNoParameters) {
+  const Program program{context, R"(
+    int seven() { return 7; }
+    kernel void bare() {}
+    __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void plain( void ) { seven(); }
+    kernel void spare(char clrt_spare) {}
+    kernel void f(global int* out) { *out = seven(); })"};
+  const Buffer<int> out{queue, 1};
+  for (const char* name : {"bare", "plain", "spare"}) program.kernel(name)(queue, 1);
+  program.kernel("f")(queue, 1, out);
+  EXPECT_EQ(download(queue, out).front(), 7);
+}
+
 TEST(BuildLog, PlacesThatIgnoreLineDirectivesAreCorrected) {
   const std::string text = "#define N 1\n#line 1 \"clrt/a.cl\"\nx\n#line 7 \"source\"\ny\nz\n";
   EXPECT_EQ(detail::relocate_messages("<kernel>:6:3: error\n  z\n<kernel>:3:1: note\n", text),

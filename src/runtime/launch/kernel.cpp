@@ -60,6 +60,10 @@ KernelState::KernelState(cl_program program, std::uint64_t context, const Device
   check_refusal(status, name_);
   check(status, name_);
   signature_ = read_signature(handle_.get());
+  if (signature_.size() == 1 && signature_.front().name == spare_parameter) {
+    check(clSetKernelArg(handle_.get(), 0, 1, ""), name_);
+    signature_.clear();
+  }
   for (const Parameter& parameter : signature_) steps_ = std::max(steps_, parameter.steps);
   if (!signature_.empty()) {
     bindings_ = {handle_.get(), signature_.back().index + Parameter::most_parts};

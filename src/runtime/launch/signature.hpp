@@ -4,12 +4,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clrt/runtime/argument.hpp"
 #include "runtime/base/handle.hpp"
 
 namespace clrt::detail {
+
+/// A char that the runtime gives to a kernel without parameters, where the driver needs one.
+inline constexpr std::string_view spare_parameter = "clrt_spare";
 
 /// What one C++ argument fills: one OpenCL parameter, or up to three for a view.
 struct Parameter {

@@ -1,5 +1,7 @@
 #include "clrt/runtime/program.hpp"
 
+#include <regex>
+
 #include "runtime/base/driver_info.hpp"
 #include "runtime/base/text.hpp"
 #include "runtime/context/context_state.hpp"
@@ -28,6 +30,13 @@ std::string macros_of(const detail::Profile& profile) {
       .define("CLRT_FIXED_ADDRESSES", profile.fixed_addresses)
       .define("CLRT_PREFETCHES", profile.prefetches);
   return detail::raw_of(traits).macros;
+}
+
+/// NVIDIA's compiler describes a kernel without parameters in a way that its assembler cannot read.
+std::string with_spare_parameters(std::string_view source) {
+  const std::regex bare{R"((kernel\b[^;{}]{0,200}?\w\s*\()\s*(void\s*)?\))"};
+  return std::regex_replace(std::string{source}, bare,
+                            detail::concat("$1char ", detail::spare_parameter, ')'));
 }
 
 }  // namespace
@@ -77,6 +86,10 @@ Program detail::compile(const Context& context, const Profile& profile, std::str
       status == CL_INVALID_BINARY) {
     const Unowned<cl::Device> device{shared.device.native};
     const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
+    if (log.find("Parsing error near '}'") != std::string::npos) {
+      const std::string padded = with_spare_parameters(source);
+      if (padded != source) return compile(context, profile, padded, options);
+    }
     throw BuildError(building, flags.rename_folders(relocate_messages(log, text)), status);
   }
   shared.check(status, building);

@@ -50,6 +50,29 @@ std::string_view included_name(std::string_view line) {
   return line.substr(0, line.find_first_of("\">"));
 }
 
+/// `seen` has the files that one of the source's own lines has brought in so far. Those of the
+/// library include each other outside any condition, so none is needed twice.
+void append_expanded(std::string& expanded, std::string_view source, std::string_view file_name,
+                     std::vector<std::string_view>* seen) {
+  expanded += concat("#line 1 \"", file_name, "\"\n");
+  for (std::size_t number = 1; !source.empty(); ++number) {
+    const std::string_view line = take_line(source);
+    const std::string_view name = included_name(line);
+    const std::string_view header = name.empty() ? "" : embedded_source(name);
+    if (header.empty()) {
+      expanded.append(line) += '\n';
+      continue;
+    }
+    std::vector<std::string_view> own;
+    std::vector<std::string_view>& files = seen != nullptr ? *seen : own;
+    if (std::ranges::find(files, name) == files.end()) {
+      files.push_back(name);
+      append_expanded(expanded, header, concat("clrt/", name), &files);
+    }
+    expanded += concat("#line ", number + 1, " \"", file_name, "\"\n");
+  }
+}
+
 }  // namespace
 
 void check_includes(std::string_view source, std::string_view operation) {
@@ -65,17 +88,8 @@ void check_includes(std::string_view source, std::string_view operation) {
 }
 
 std::string expand_includes(std::string_view source, std::string_view file_name) {
-  std::string expanded = concat("#line 1 \"", file_name, "\"\n");
-  for (std::size_t number = 1; !source.empty(); ++number) {
-    const std::string_view line = take_line(source);
-    const std::string_view name = included_name(line);
-    if (const std::string_view header = embedded_source(name); !header.empty()) {
-      expanded += expand_includes(header, concat("clrt/", name));
-      expanded += concat("#line ", number + 1, " \"", file_name, "\"\n");
-    } else {
-      expanded.append(line) += '\n';
-    }
-  }
+  std::string expanded;
+  append_expanded(expanded, source, file_name, nullptr);
   return expanded;
 }
 
