@@ -14,7 +14,7 @@ extern "C" {
 void* __real_dlopen(const char*, int);
 void* __real_dlsym(void*, const char*);
 decltype(clGetDeviceInfo) __real_clGetDeviceInfo;
-decltype(clGetExtensionFunctionAddressForPlatform) __real_clGetExtensionFunctionAddressForPlatform;
+decltype(clEnqueueMarkerWithWaitList) __real_clEnqueueMarkerWithWaitList;
 }
 
 namespace clrt::test {
@@ -24,9 +24,8 @@ using namespace detail::cuda;
 struct MockCuda::Books {
   struct Import {
     int descriptor;
-    void* host;
-    std::size_t bytes;
-    bool acquired = false;
+    char* host;
+    std::string last_seen;
   };
 
   bool started = false;
@@ -166,19 +165,25 @@ cl_mem import(cl_context context, const cl_ulong* properties, cl_mem_flags flags
   cl_mem memory = clCreateBuffer(context, flags, bytes, host, status);
   clRetainMemObject(memory);
   books().imports[memory] = {
-      descriptor, mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0), bytes};
+      descriptor,
+      static_cast<char*>(mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0)),
+      {}};
   return memory;
 }
 
-template <bool Acquires>
-cl_int turn(cl_command_queue queue, cl_uint count, const cl_mem* memory, cl_uint waits,
-            const cl_event* awaited, cl_event* event) {
-  if (const cl_int status = enter(Acquires ? "acquire" : "release")) return status;
-  auto& [descriptor, host, bytes, acquired] = books().imports.at(*memory);
-  EXPECT_TRUE(count == 1 && std::exchange(acquired, Acquires) != Acquires);
-  return Acquires
-             ? clEnqueueWriteBuffer(queue, *memory, CL_TRUE, 0, bytes, host, waits, awaited, event)
-             : clEnqueueReadBuffer(queue, *memory, CL_FALSE, 0, bytes, host, waits, awaited, event);
+/// The side that has written gives its bytes to the other.
+void reconcile(cl_command_queue queue) {
+  for (auto& [memory, imported] : books().imports) {
+    const std::string_view file{imported.host,
+                                static_cast<std::size_t>(lseek(imported.descriptor, 0, SEEK_END))};
+    const cl_int status = file != imported.last_seen
+                              ? clEnqueueWriteBuffer(queue, memory, CL_TRUE, 0, file.size(),
+                                                     imported.host, 0, nullptr, nullptr)
+                              : clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, file.size(),
+                                                    imported.host, 0, nullptr, nullptr);
+    EXPECT_EQ(status, CL_SUCCESS);
+    imported.last_seen = file;
+  }
 }
 
 void* function_called(const char* name) {
@@ -192,15 +197,13 @@ MockCuda::MockCuda() : books(std::make_unique<Books>()) {
   offer_devices_and_contexts();
   offer_memory();
   functions["clCreateBufferWithProperties"] = reinterpret_cast<void*>(import);
-  functions["clEnqueueAcquireExternalMemObjectsKHR"] = reinterpret_cast<void*>(turn<true>);
-  functions["clEnqueueReleaseExternalMemObjectsKHR"] = reinterpret_cast<void*>(turn<false>);
 }
 
 MockCuda::~MockCuda() {
   EXPECT_EQ(outstanding(), 0U);
   for (const auto& [memory, imported] : books->imports) {
+    munmap(imported.host, lseek(imported.descriptor, 0, SEEK_END));
     EXPECT_EQ(close(imported.descriptor), 0) << "the descriptor was the driver's to close";
-    munmap(imported.host, imported.bytes);
     clReleaseMemObject(memory);
   }
   mock = nullptr;
@@ -225,9 +228,11 @@ __attribute__((no_sanitize("address", "undefined"))) void* __wrap_dlsym(void* li
   return mock != nullptr ? function_called(name) : __real_dlsym(library, name);
 }
 
-void* __wrap_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {
-  return mock != nullptr ? function_called(name)
-                         : __real_clGetExtensionFunctionAddressForPlatform(platform, name);
+cl_int __wrap_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint waits,
+                                          const cl_event* awaited, cl_event* event) {
+  const cl_int status = __real_clEnqueueMarkerWithWaitList(queue, waits, awaited, event);
+  if (mock != nullptr) reconcile(queue);
+  return status;
 }
 
 cl_int __wrap_clGetDeviceInfo(cl_device_id device, cl_device_info what, std::size_t room,

@@ -3,8 +3,8 @@
 // thread.
 //
 // CUDA's memory is a file in the host's, and a stream's work runs only when it is waited for. The
-// OpenCL buffer gets the file's bytes only when it is acquired, and gives its own back only when it
-// is released. Any call that breaks a rule of either API fails the test.
+// OpenCL buffer and the file agree only after a marker, with which each turn starts. Any call that
+// breaks a rule of either API fails the test.
 #pragma once
 
 #include <clrt/clrt.hpp>

@@ -52,7 +52,7 @@ TEST_F(CudaTest, CallsTheDriversInOrderAndOnlyWhenAsked) {
                                    "cuMemSetAccess", "cuMemExportToShareableHandle", "import"));
   take_from_cuda(queue, shared);
   give_to_cuda(queue, shared);
-  EXPECT_THAT(calls(), ElementsAre("cuStreamSynchronize", "acquire", "release"));
+  EXPECT_THAT(calls(), ElementsAre("cuStreamSynchronize"));
 
   View<int> last = shared.slice(99'999);
   EXPECT_EQ(cuda_pointer(last), cuda_pointer(shared) + 99'999);
@@ -104,18 +104,11 @@ TEST_F(CudaTest, ACommandOutOfTurnIsRefused) {
 
 TEST_F(CudaTest, ATurnThatFailsCanBeTakenAgain) {
   const Buffer<int> shared = cuda_buffer<int>(context, 4);
-  const auto fail_in = [&](std::size_t later, int result) {
-    cuda.failures = {{cuda.calls.size() + later, result}};
-  };
-  fail_in(1, cuda_unknown_error);
+  cuda.failures = {{cuda.calls.size() + 1, cuda_unknown_error}};
   EXPECT_THAT(error_of<Error>([&] { take_from_cuda(queue, shared); }),
               mentions("cuStreamSynchronize", "999"));
-  fail_in(3, CL_INVALID_MEM_OBJECT);
-  EXPECT_THAT(error_of<Error>([&] { take_from_cuda(queue, shared); }), mentions("CL_INVALID_MEM"));
   take_from_cuda(queue, shared);
   upload(queue, counting(4), shared);
-  fail_in(0, CL_INVALID_MEM_OBJECT);
-  EXPECT_THAT(error_of<Error>([&] { give_to_cuda(queue, shared); }), mentions("CL_INVALID_MEM"));
   give_to_cuda(queue, shared);
   EXPECT_EQ(cuda_pointer(shared)[3], 3);
 }
@@ -167,8 +160,7 @@ TEST_F(CudaTest, ALackOfMemoryEmptiesThePoolsCacheFirst) {
 TEST_F(CudaTest, WhatTheMachineLacksIsNamed) {
   const auto refused = [&] { return error_of<Unsupported>([&] { cuda_buffer<int>(context, 4); }); };
   for (const char* name : {"libcuda.so.1", "cuMemExportToShareableHandle", "cl_khr_device_uuid",
-                           "cl_khr_external_memory_opaque_fd", "clCreateBufferWithProperties",
-                           "clEnqueueReleaseExternalMemObjectsKHR"}) {
+                           "cl_khr_external_memory_opaque_fd", "clCreateBufferWithProperties"}) {
     cuda.missing = name;
     EXPECT_THAT(refused(), mentions(name));
   }

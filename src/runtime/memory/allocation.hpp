@@ -10,7 +10,9 @@
 
 namespace clrt::detail {
 
-struct CudaShare;
+namespace cuda {
+class Memory;
+}
 
 /// The memory behind a buffer and its views.
 class Allocation : public std::enable_shared_from_this<Allocation> {
@@ -35,7 +37,7 @@ class Allocation : public std::enable_shared_from_this<Allocation> {
   /// Whether its maker uses all ones for "no element", and not zero. Set before it is shared.
   bool none_is_all_ones = false;
   /// Only for a `cuda_buffer`. It outlives the block.
-  std::shared_ptr<const CudaShare> cuda;
+  std::shared_ptr<const cuda::Memory> cuda;
   std::atomic<bool> is_cudas_turn = false;
 
  private:

@@ -1,5 +1,6 @@
-// OpenCL's side of a shared buffer: cl_khr_external_memory imports what CUDA exports. Its rule is
-// that a buffer is acquired before OpenCL uses it and released before CUDA does.
+// OpenCL's side of a shared buffer: cl_khr_external_memory imports what CUDA exports. That
+// extension also has commands to acquire and to release a buffer, but with those NVIDIA's driver
+// 580 hangs. Both APIs see the same memory, so waits on the host are enough.
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -15,15 +16,6 @@
 
 namespace clrt::detail {
 
-using EnqueueTurn = cl_int (*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*,
-                               cl_event*);
-
-struct CudaShare {
-  EnqueueTurn acquire;
-  EnqueueTurn release;
-  cuda::Memory memory;
-};
-
 namespace {
 
 constexpr std::string_view making_shared = "make a CUDA buffer";
@@ -36,8 +28,6 @@ struct Importer {
 
   cuda::Uuid uuid{};
   Create create = nullptr;
-  EnqueueTurn acquire = nullptr;
-  EnqueueTurn release = nullptr;
 };
 
 Importer importer_of(const Device& device) {
@@ -49,34 +39,25 @@ Importer importer_of(const Device& device) {
                       concat("it needs NVIDIA's driver, and ", device.name, " lacks ", needed));
   }
 
-  Importer importer{query_as<cuda::Uuid>(handle, Importer::device_uuid, making_shared)};
-  auto* const platform = query_as<cl_platform_id>(handle, CL_DEVICE_PLATFORM, making_shared);
-  const auto find = [&]<class Pointer>(Pointer& function, const char* name) {
-    const bool is_extension = std::string_view{name}.ends_with("KHR");
-    function = reinterpret_cast<Pointer>(
-        is_extension ? clGetExtensionFunctionAddressForPlatform(platform, name)
-                     : dlsym(RTLD_DEFAULT, name));
-    if (function != nullptr) return;
-    throw Unsupported(making_shared, concat("OpenCL's ", is_extension ? "driver" : "loader",
-                                            " is too old to have ", name));
-  };
-  find(importer.create, "clCreateBufferWithProperties");
-  find(importer.acquire, "clEnqueueAcquireExternalMemObjectsKHR");
-  find(importer.release, "clEnqueueReleaseExternalMemObjectsKHR");
-  return importer;
+  void* const create = dlsym(RTLD_DEFAULT, "clCreateBufferWithProperties");
+  if (create == nullptr) {
+    throw Unsupported(making_shared,
+                      "OpenCL's loader is too old to have clCreateBufferWithProperties");
+  }
+  return {query_as<cuda::Uuid>(handle, Importer::device_uuid, making_shared),
+          reinterpret_cast<Importer::Create>(create)};
 }
 
 std::shared_ptr<Allocation> new_shared_allocation(const Context& context, const Importer& importer,
                                                   std::size_t bytes) {
   ContextState& state = state_of(context);
-  const std::shared_ptr<const CudaShare> share{
-      new CudaShare{importer.acquire, importer.release, {making_shared, importer.uuid, bytes}}};
+  const auto memory = std::make_shared<const cuda::Memory>(making_shared, importer.uuid, bytes);
   auto block = std::make_unique<Block>();
-  block->bytes = share->memory.bytes();
+  block->bytes = memory->bytes();
   block->serial = next_serial();
 
   // An import takes over the descriptor if it succeeds, and only then.
-  const int descriptor = share->memory.descriptor(making_shared);
+  const int descriptor = memory->descriptor(making_shared);
   const std::array<cl_ulong, 3> properties{Importer::opaque_descriptor,
                                            static_cast<cl_ulong>(descriptor), 0};
   cl_int status = CL_SUCCESS;
@@ -87,23 +68,21 @@ std::shared_ptr<Allocation> new_shared_allocation(const Context& context, const 
   state.tally.add(&Counters::allocations);
 
   auto allocation = std::make_shared<Allocation>(context, std::move(block), nullptr);
-  allocation->cuda = share;
+  allocation->cuda = memory;
   allocation->is_cudas_turn = true;
   return allocation;
 }
 
-const CudaShare& share_of(const RawView& view, std::string_view operation) {
+const cuda::Memory& memory_of(const RawView& view, std::string_view operation) {
   if (!view.allocation->cuda) throw InvalidArgument(operation, "it is not a CUDA buffer");
   return *view.allocation->cuda;
 }
 
 /// As a write, it follows the buffer's users on other queues, and makes queries forget its facts.
-void submit_turn(Queue& queue, const RawView& view, std::string_view operation, EnqueueTurn turn,
-                 Event* end) {
+void submit_turn(Queue& queue, const RawView& view, std::string_view operation, Event* end) {
   const std::array uses{Use{view.allocation.get(), Access::write}};
-  cl_mem memory = view.native();
-  const auto enqueue = [&](cl_command_queue native, cl_event* event) {
-    return turn(native, 1, &memory, 0, nullptr, event);
+  const auto enqueue = [](cl_command_queue native, cl_event* event) {
+    return clEnqueueMarkerWithWaitList(native, 0, nullptr, event);
   };
   state_of(queue).submit({CommandKind::bookkeeping, operation, 0, uses}, enqueue, end);
 }
@@ -133,25 +112,25 @@ RawView allocate_for_cuda(const Context& context, std::size_t size, std::size_t 
 
 void* cuda_pointer(const RawView& view) {
   if (!view.allocation) return nullptr;
-  const cuda::Address first = share_of(view, "get a CUDA pointer").memory.address();
+  const cuda::Address first = memory_of(view, "get a CUDA pointer").address();
   return reinterpret_cast<void*>(first + view.byte_offset());  // NOLINT(performance-no-int-to-ptr)
 }
 
 void take_from_cuda(Queue& queue, const RawView& view, CUstream_st* stream) {
   constexpr std::string_view operation = "take a buffer from CUDA";
   if (!view.allocation) return;
-  const CudaShare& share = share_of(view, operation);
+  const cuda::Memory& memory = memory_of(view, operation);
   ContextState& state = state_of(queue.context());
   state.check_usable(operation);
   require_host_access(queue, operation);
   std::atomic<bool>& is_cudas_turn = view.allocation->is_cudas_turn;
   if (!is_cudas_turn) throw InvalidArgument(operation, "it was taken before, and not given back");
 
-  share.memory.wait_for(operation, stream);
+  memory.wait_for(operation, stream);
   state.tally.add(&Counters::host_waits);
   is_cudas_turn = false;
   try {
-    submit_turn(queue, view, operation, share.acquire, nullptr);
+    submit_turn(queue, view, operation, nullptr);
   } catch (...) {
     is_cudas_turn = true;
     throw;
@@ -161,10 +140,10 @@ void take_from_cuda(Queue& queue, const RawView& view, CUstream_st* stream) {
 void give_to_cuda(Queue& queue, const RawView& view) {
   constexpr std::string_view operation = "give a buffer to CUDA";
   if (!view.allocation) return;
-  const CudaShare& share = share_of(view, operation);
+  memory_of(view, operation);  // which refuses other buffers
   require_host_access(queue, operation);
   Event released;
-  submit_turn(queue, view, operation, share.release, &released);
+  submit_turn(queue, view, operation, &released);
   view.allocation->is_cudas_turn = true;
   released.wait();
 }
