@@ -20,10 +20,10 @@
 
 // A GPU keeps a work-item's arrays in registers only if the loops over them are unrolled. On a CPU
 // the same loops run over a whole tile.
-#if GROUP_SIZE > 1
+#if GROUP_SIZE > 1 && !defined(KEEPS_LOOPS)
 #define UNROLL _Pragma("unroll")
 #else
-#define UNROLL
+#define UNROLL WARP_STEPS
 #endif
 
 // The place in a tile of a work-item's i-th element, where each has `items` of them. A warp owns

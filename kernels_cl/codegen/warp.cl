@@ -23,6 +23,15 @@
 #define WARPS (GROUP_SIZE / WARP_SIZE)
 #define LAST_LANE (WARP_SIZE - 1)
 
+// Before a loop across the lanes. AMD's profile is tested on Intel's runtime for CPUs, whose
+// compiler takes minutes over unrolled barriers of a sub-group.
+#if CLRT_SUB_GROUPS && !CLRT_SHUFFLES && defined(cl_intel_subgroups)
+#define KEEPS_LOOPS
+#define WARP_STEPS _Pragma("unroll 1")
+#else
+#define WARP_STEPS
+#endif
+
 // The local memory behind these functions and those of group.cl. A kernel declares one.
 typedef struct {
   ulong warps[WARPS];
@@ -105,6 +114,7 @@ uint warp_peers(uint byte, local Scratch* scratch) {
   if (WARP_SIZE == 1) return 1;
   local const uint* bytes = warp_publish(byte, scratch);
   uint peers = 0;
+  WARP_STEPS
   for (uint other = 0; other < WARP_SIZE; ++other) peers |= (uint)(bytes[other] == byte) << other;
   return peers;
 }
@@ -117,15 +127,29 @@ uint warp_ballot(bool flag, local Scratch* scratch) {
 #endif
 
 #if CLRT_PTX || CLRT_SHUFFLES
+// The lanes that agree with this one on a `bit` of their values. From the plain form NVIDIA's
+// compiler makes a sort an eighth slower.
+uint warp_agreeing(uint value, uint bit, local Scratch* scratch) {
+  uint mask;
+#if CLRT_PTX
+  asm volatile(
+      "{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
+      "vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0; }"
+      : "=&r"(mask)
+      : "r"(value), "r"(bit));
+  return mask;
+#else
+  mask = warp_ballot(value & bit, scratch);
+  return value & bit ? mask : ~mask;
+#endif
+}
+
 // The lanes that hold the same byte as this one. Eight ballots beat NVIDIA's match instruction,
 // which takes a turn for each distinct value.
 uint warp_peers(uint byte, local Scratch* scratch) {
   uint peers = ~0u >> (32 - WARP_SIZE);
 #pragma unroll
-  for (uint bit = 1; bit < 256; bit *= 2) {
-    const uint mask = warp_ballot(byte & bit, scratch);
-    peers &= byte & bit ? mask : ~mask;
-  }
+  for (uint bit = 1; bit < 256; bit *= 2) peers &= warp_agreeing(byte, bit, scratch);
   return peers;
 }
 #endif
@@ -137,6 +161,7 @@ ulong warp_read_wide(ulong value, uint source, local Scratch* scratch) {
 
 // The sum of `value` over this lane and those before it.
 ulong warp_inclusive_sum(ulong value, local Scratch* scratch) {
+  WARP_STEPS
   for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
     const ulong earlier = warp_read_wide(value, (lane() - distance) % WARP_SIZE, scratch);
     value += lane() >= distance ? earlier : 0;
@@ -146,6 +171,7 @@ ulong warp_inclusive_sum(ulong value, local Scratch* scratch) {
 
 // The same, where the sum fits 32 bits.
 uint warp_inclusive_count(uint value, local Scratch* scratch) {
+  WARP_STEPS
   for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
     const uint earlier = warp_read(value, (lane() - distance) % WARP_SIZE, scratch);
     value += lane() >= distance ? earlier : 0;

@@ -42,8 +42,9 @@
 #define CLRT_EACH_STEP                                                          \
   local uint clrt_signals[CLRT_SIGNALS];                                        \
   enum { clrt_has_signals = 1 };                                                \
+  const uint clrt_tag_mask = -(uint)(clrt_flag[1] != 0);                        \
   for (ulong clrt_step = clrt_begin_steps(clrt_flag, clrt_steps, clrt_signals); \
-       clrt_next_step(clrt_step, clrt_steps, clrt_signals); ++clrt_step)
+       clrt_next_step(clrt_step, clrt_steps, clrt_tag_mask, clrt_signals); ++clrt_step)
 
 // Makes this step the last. Any number of work-items may call it.
 #define clrt_stop() clrt_raise((global uint*)clrt_flag, clrt_step, clrt_has_signals, clrt_signals)
@@ -93,10 +94,13 @@ ulong clrt_begin_steps(global const uint* flag, ulong2 steps, local uint* signal
   return steps.x;
 }
 
-bool clrt_next_step(ulong step, ulong2 steps, local const uint* signals) {
+// `tag_mask` is all ones if the loop has permits. What follows the barrier sets a short step's
+// pace.
+bool clrt_next_step(ulong step, ulong2 steps, uint tag_mask, local const uint* signals) {
+  const uint permit = clrt_tag(step) & tag_mask;
+  const uint is_past_the_end = step - steps.x >= steps.y;
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // the step before has ended
-  return (signals[(step + 1) % 2] == 0) & clrt_allows(signals[2 + step % 2], step) &
-         (step - steps.x < steps.y);
+  return (signals[(step + 1) % 2] | (signals[2 + step % 2] ^ permit) | is_past_the_end) == 0;
 }
 
 #endif

@@ -24,9 +24,9 @@ Real read_value(global const Real* address) {
     ulong wide;
   } bits;
   if (sizeof(Real) == 4) {
-    bits.narrow = load_once_4((global const uint*)address);
+    bits.narrow = load_once_uint((global const uint*)address);
   } else {
-    bits.wide = load_once_8((global const ulong*)address);
+    bits.wide = load_once_ulong((global const ulong*)address);
   }
   return bits.value;
 }
@@ -37,13 +37,16 @@ INLINE void multiply_block(Inputs in, Site site, Block block, global const ushor
                            global const uint* columns, global const Real* values,
                            global const Real* x, uint width, global const Real* pieces,
                            global Real* y, local Real* products, Real sums[]) {
+  // From here each entry's address is a constant away, and takes no registers of its own.
+  columns += block.first_entry + item();
+  values += block.first_entry + item();
   uint column[ITEMS];
   Real product[ITEMS];
   UNROLL
   for (uint k = 0; k < ITEMS; ++k) {
-    const uint entry = k * GROUP_SIZE + item();
-    column[k] = entry < block.entries ? load_once_4(&columns[block.first_entry + entry]) : 0;
-    product[k] = entry < block.entries ? read_value(&values[block.first_entry + entry]) : 0;
+    const bool exists = k * GROUP_SIZE + item() < block.entries;
+    column[k] = exists ? load_once_uint(columns + k * GROUP_SIZE) : 0;
+    product[k] = exists ? read_value(values + k * GROUP_SIZE) : 0;
   }
   UNROLL
   for (uint k = 0; k < ITEMS; ++k) {

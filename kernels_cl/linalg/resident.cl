@@ -61,6 +61,11 @@ bool goes_on(local const Member* self) {
   return (self->team.members != 0) & !self->stopped;
 }
 
+#if CLRT_PTX  // a stated size of group would lift the limit on registers
+#undef GROUP_KERNEL
+#define GROUP_KERNEL kernel
+#endif
+
 // `partials` has two halves, since a member may start a pass while others still finish the last.
 GROUP_KERNEL void resident_steps(CLRT_GRID_STEPS, global Real* partials, ulong half_size INPUTS) {
   local Member self;

@@ -76,7 +76,8 @@ void Glue::append_key(std::pmr::string& key) const {
   for (const std::uint32_t id : used) {
     const Node& node = (*graph_)[id];
     rank[id] = place++;
-    put(std::uint32_t{node.arity} << 16U | node.form << 8U | node.named << 1U | node.guarded);
+    put(std::uint32_t{node.arity} << 16U | node.form << 8U | node.scans << 2U | node.named << 1U |
+        node.guarded);
     put(node.type.name.data());
     if (node.form == Node::constant || node.form == Node::local_array) {
       put(node.bits);

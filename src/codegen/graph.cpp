@@ -120,6 +120,8 @@ Value Value::named(std::string_view hint) const {
   return *this;
 }
 
+void Value::mark_as_scanning() const { graph_->nodes_[id_].scans = true; }
+
 Value Value::only_if(Value condition) const {
   require_type(condition, ty::boolean, "only_if");
   if (condition.is_true()) return *this;

@@ -69,6 +69,7 @@ struct Node {
   bool varies = false;     ///< It depends on a variable, so it cannot move to its function's top.
   bool named = false;      ///< It gets a statement even if it is used once. A variable is an array.
   bool guarded = false;    ///< Its last operand says whether to evaluate it; if not, it is 0.
+  bool scans = false;      ///< As an index it passes once through its arrays, which need no cache.
   std::uint8_t bytes = 0;  ///< Of a number.
   std::uint16_t arity = 0;
   std::uint32_t first_operand = 0;
@@ -102,6 +103,8 @@ class Value {
   Value as(ClType type) const;
   /// Gives it a statement of its own, and that statement's variable a name.
   Value named(std::string_view hint) const;
+  /// Says of a variable that it passes once through the inputs that it indexes.
+  void mark_as_scanning() const;
   /// An element or a call that is evaluated only where `condition` holds, and is 0 elsewhere.
   Value only_if(Value condition) const;
 

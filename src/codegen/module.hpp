@@ -28,7 +28,8 @@ struct Module {
   std::vector<Setting> settings;
   std::size_t group_size = 0;  ///< GROUP_SIZE; 0 takes the profile's.
   const Glue* glue = nullptr;
-  std::size_t most_registers = 0;  ///< For a work-item, on NVIDIA; 0 leaves it to the compiler.
+  /// For a work-item, on NVIDIA, whose compiler ignores it for a kernel that states its group size.
+  std::size_t most_registers = 0;
 
   /// If given, it stands for the glue, which is then needed only to compile. The caller passes the
   /// glue's arguments.

@@ -263,6 +263,8 @@ class Printer {
       case Node::cast:
         return concat('(', node.type.name, ')', operand(0));
       case Node::element:
+        if (graph_[operands[1]].scans && graph_[operands[0]].form == Node::input)
+          return concat("load_once_", node.type.name, '(', operand(0), " + ", operand(1), ')');
         return concat(operand(0), '[', reference(operands[1]), ']');
       case Node::call: {
         std::string arguments;

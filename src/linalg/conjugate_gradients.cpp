@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "linalg/solver.hpp"
-#include "runtime/context/profile.hpp"
 
 namespace clrt {
 namespace {
@@ -42,25 +41,16 @@ class ConjugateGradients : public detail::Solver<T> {
 
   /// Moves x and r along p, and finds beta.
   void advance(Aim aim, double goal, const View<T>& record) {
-    std::vector<Statement> pass;
-    const auto end_pass = [&] {
-      evaluate(queue_, pass);
-      pass.clear();
-    };
-    pass.push_back(assign(x_, x_ + alpha_ * norm_ * p_));
-    if (!in_one_pass_) end_pass();
-
+    std::vector<Statement> pass{assign(x_, x_ + alpha_ * norm_ * p_)};
     pass.push_back(assign(r_, r_ + -alpha_ * q_));
     pass.push_back(set(reached_, aim == Aim::residual ? nrm2(r_) : nrm2(r_ / diagonal_)));
     pass.push_back(set(record, aim == Aim::residual ? reached_ : nrm2(r_)));
     pass.push_back(stop_if(reached_ <= goal));
-    if (!in_one_pass_) end_pass();
-
     if (jacobi_) pass.push_back(assign(z_, r_ / diagonal_));
     pass.push_back(set(next_rz_, dot(r_, z())));
     pass.push_back(set(beta_, next_rz_ / rz_));
     pass.push_back(set(rz_, next_rz_));
-    end_pass();
+    evaluate(queue_, pass);
   }
 
   std::optional<Breakdown> fault_of_alpha() {
@@ -74,10 +64,6 @@ class ConjugateGradients : public detail::Solver<T> {
   }
 
   const View<T>& z() const { return jacobi_ ? z_ : r_; }
-
-  // A GPU's default stays with the three passes that have been timed there.
-  const bool in_one_pass_ =
-      !this->launches_by_default() || detail::profile_of(queue_.context()).cpu_shaped();
 
   // The preconditioned residual, the direction, and A times that.
   Buffer<T> z_;

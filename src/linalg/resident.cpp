@@ -36,6 +36,9 @@ class ResidentStep : public HeldCalls {
   bool launch(Queue& queue, const StepGuard& steps) override {
     const Profile& profile = profile_of(queue.context());
     if (!fits_one_kernel(profile)) return false;
+    // PoCL 3.1 miscompiles a solver's step in a GPU's shape, which no CPU gains from.
+    if (profile.ptx == 0 && !profile.cpu_shaped() && !forced_patience(queue.context()))
+      return false;
     for (std::size_t i = 0; i < operands_.size(); ++i) {
       if (recipe_.operands[i] == Kind::input && is_written(operands_[i].view)) {
         recipe_.operands[i] = Kind::output;

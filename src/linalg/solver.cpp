@@ -15,9 +15,13 @@ namespace {
 
 constexpr std::string_view solving = "solve";
 
-/// Whether a solver's `Launches::automatic` is that of `run_grid`. Compare the `solver/cg`
-/// benchmarks.
-constexpr bool resident_by_default = false;
+/// Residence pays where launches and meetings take as long as the work. A larger matrix needs more
+/// groups in flight than the registers of a whole step leave room for.
+Launches launches_for(const Queue& queue, const SparseMatrix& a, Launches asked) {
+  const bool is_small =
+      a.levels.front().blocks.size() <= 2 * queue.context().device().compute_units;
+  return asked == Launches::automatic && !is_small ? Launches::chained : asked;
+}
 
 /// These come of the choice of the first residual, so a fresh start may get past them.
 bool may_pass(Breakdown cause) {
@@ -165,7 +169,7 @@ std::optional<SolveEnd> Solver<T>::run_steps(const std::function<void(const View
   LoopOptions loop{.cancel = options_.cancel,
                    .progress = [this](std::uint64_t) { report_progress(); },
                    .wait = options_.wait,
-                   .launches = launches_by_default() ? Launches::chained : options_.launches};
+                   .launches = launches_for(queue_, *raw_of(a_), options_.launches)};
   if (const auto timeout = options_.timeout) {  // all descents share it
     loop.timeout = *timeout - std::min(*timeout, Clock::now() - start_);
   }
@@ -175,11 +179,6 @@ std::optional<SolveEnd> Solver<T>::run_steps(const std::function<void(const View
   if (end == LoopEnd::timeout) return SolveEnd::timeout;
   if (end == LoopEnd::cancelled) return SolveEnd::cancelled;
   return {};
-}
-
-template <class T>
-bool Solver<T>::launches_by_default() const noexcept {
-  return options_.launches == Launches::automatic && !resident_by_default;
 }
 
 /// If a fresh start cannot take a single step, the cause remains the one that led to it.

@@ -44,8 +44,6 @@ class Solver {
   /// nothing if one of them stopped the loop.
   std::optional<SolveEnd> run_steps(const std::function<void(const View<T>& record)>& step);
   SolveEnd break_down(Breakdown cause);
-  /// Whether the options leave it to the library, and that is not `resident`.
-  bool launches_by_default() const noexcept;
   double norm_of(const Expression& elements);
   /// The norm of `vector` over the diagonal.
   double scaled_norm(const View<const T>& vector);

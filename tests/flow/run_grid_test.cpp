@@ -196,6 +196,14 @@ TEST_F(RunGridTest, EachKindOfLoopStopsWhenNothingChanges) {
   }
 }
 
+TEST_F(RunGridTest, ALogMayBeTenTimesTheDevice) {
+  constexpr std::size_t budget = 320 << 10;
+  context = Context{{.memory_budget = budget}};
+  queue = Queue{context};
+  mix = Program{context, grid_source}.kernel("mix_cells");
+  check_mixing(1, 10 * budget / sizeof(unsigned), Launches::resident);
+}
+
 TEST_F(RunGridTest, AnEndlessLoopEndsOnItsTimeout) {
   using namespace std::chrono_literals;
   const auto cells = upload(queue, Cells(128));

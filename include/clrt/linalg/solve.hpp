@@ -30,7 +30,7 @@ struct SolveOptions {
   const std::atomic<bool>* cancel = nullptr;
   std::function<void(std::uint64_t steps, double residual)> progress;
   Wait wait = Wait::driver;
-  /// For a solver, `automatic` is `chained` on every device.
+  /// For a matrix of over about two million entries, `automatic` is `chained` on every device.
   Launches launches = Launches::automatic;
 };
 
