@@ -47,6 +47,7 @@ Total warp_read_total(Total value, uint source, local Scratch* scratch) {
 
 // Of this lane and those before it.
 Total warp_combine(Total value, local Scratch* scratch) {
+  WARP_STEPS
   for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
     const Total earlier = warp_read_total(value, (lane() - distance) % WARP_SIZE, scratch);
     value = lane() >= distance ? combine(earlier, value) : value;

@@ -7,8 +7,8 @@
 enum { KEY_BYTES = sizeof(Key) };
 
 Key load_key_once(global const Key* key) {
-  if (KEY_BYTES == 4) return load_once_4((global const uint*)key);
-  return (Key)load_once_8((global const ulong*)key);
+  if (KEY_BYTES == 4) return load_once_uint((global const uint*)key);
+  return (Key)load_once_ulong((global const ulong*)key);
 }
 
 Key load_shared_key(global const Key* key) {

@@ -15,6 +15,7 @@ GROUP_KERNEL void list_rows(global const uint* restrict verdicts,
       rows[cursor++] = (uint)row_of(word, popcount(~left & (left - 1)));
     }
 #else
+    WARP_STEPS
     for (uint bit = 0; bit < 32; ++bit) {
       const bool passed = bits >> bit & 1;
       const uint place = warp_append(passed, &cursor, &scratch);

@@ -58,13 +58,15 @@ void scan_once(Queue& queue, const RawView& values, const RawView& results, Comb
                bool exclusive) {
   const Profile& profile = profile_of(queue.context());
   const std::size_t post_words = divide_up(results.element_size, 4);
-  // Without shuffles each item adds a dozen barriers, which drivers are slow to compile.
-  const std::size_t items = profile.ptx != 0 ? 32 / post_words : 2;
-  const std::size_t tiles = divide_up(values.size, items * profile.group_size);
+  // Small groups with much in flight wait least at their barriers. Without shuffles each item adds
+  // a dozen of those, which drivers are slow to compile.
+  const std::size_t items = profile.ptx != 0 ? 64 / post_words : 2;
+  Module module = combining("primitives/scan_once.cl", how, exclusive, items);
+  module.group_size = std::min<std::size_t>(128, profile.group_size);
+  const std::size_t tiles = divide_up(values.size, items * module.group_size);
   const Buffer<std::uint64_t> board{queue, 1 + tiles * post_words};
   clrt::fill(queue, board, 0);
-  library_kernel(queue, combining("primitives/scan_once.cl", how, exclusive, items), "scan_once")(
-      queue, tiles, values, board, results);
+  library_kernel(queue, module, "scan_once")(queue, tiles, values, board, results);
 }
 
 void require_arithmetic(const Queue& queue, std::string_view operation, Combination how) {

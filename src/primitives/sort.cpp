@@ -38,11 +38,22 @@ RadixKeys radix_keys(const RawView& keys, const KeyRange& range) {
   return {keys, {range.lowest}, static_cast<unsigned>(std::bit_width(range.span | 1U))};
 }
 
-/// scatter_digits keeps a key, a value and two bytes of counters for each element, and 4 KiB more.
-/// Smaller records get no larger tile, since a work-item's share must fit its registers.
-std::size_t sort_tile(const Profile& profile, std::size_t record_bytes) {
-  const std::size_t element_bytes = std::max<std::size_t>(record_bytes, 8) + 2;
-  return std::bit_floor((profile.local_bytes - 4 * kib) / element_bytes);
+struct SortShape {
+  std::size_t tile;
+  std::size_t group_size;
+};
+
+/// scatter_digits keeps a key or a value and two bytes of counters for each element, and 4 KiB
+/// more. With PTX a work-item's registers hold 24 elements of 4 bytes, or 16 of 8.
+SortShape sort_shape(const Profile& profile, std::size_t element_bytes) {
+  const std::size_t fitting = (profile.local_bytes - 4 * kib) /
+                              (std::max<std::size_t>(element_bytes, profile.ptx != 0 ? 4 : 8) + 2);
+  if (profile.ptx == 0)
+    return {std::bit_floor(fitting), profile.group_for(std::bit_floor(fitting))};
+  const std::size_t items = element_bytes <= 4 ? 24 : 16;
+  const std::size_t group_size =
+      std::min<std::size_t>({512, profile.largest_group, std::bit_floor(fitting / items)});
+  return {items * group_size, group_size};
 }
 
 void radix_sort(Queue& queue, const RadixKeys& keys, const RawView& values, const Records& sorted) {
@@ -50,12 +61,14 @@ void radix_sort(Queue& queue, const RadixKeys& keys, const RawView& values, cons
   const std::size_t size = keys.view.size;
   const bool has_values = sorted.values.size != 0;
   const std::size_t value_bytes = has_values ? sorted.values.element_size : 1;
-  const std::size_t tile = sort_tile(profile, keys.view.element_size + has_values * value_bytes);
+  const auto [tile, group_size] =
+      sort_shape(profile, std::max(keys.view.element_size, value_bytes));
   const std::size_t tiles = divide_up(size, tile);
-  Module module{"primitives/sort.cl", keys.settings(), profile.group_for(tile)};
-  module.settings.insert(
-      module.settings.end(),
-      {{"Value", cl_type(unsigned_type(value_bytes))}, {"HAS_VALUES", has_values}, {"TILE", tile}});
+  Module module{"primitives/sort.cl", keys.settings(), group_size};
+  module.settings.insert(module.settings.end(), {{"Value", cl_type(unsigned_type(value_bytes))},
+                                                 {"HAS_VALUES", has_values},
+                                                 {"TILE", tile},
+                                                 {"LOOK_AHEAD", profile.compute_units / 3}});
   const Buffer<std::uint32_t> counts{queue, radix_digits * tiles};
 
   Records from{keys.view, values};

@@ -141,6 +141,15 @@ TEST_P(SortTypesTest, TakesNarrowKeysAndWideValues) {
             std::vector(keys.begin() + 1, keys.end()));
 }
 
+TEST_P(SortTypesTest, ATenthOfRoomIsRefusedAndLosesNothing) {
+  const auto keys = draw_keys<std::int32_t>(1U << 20U);
+  Queue tight{Context{{.memory_budget = keys.size() * sizeof(std::int32_t) * 11 / 10}}};
+  const auto column = upload(tight, keys);
+  EXPECT_THAT(error_of<OutOfMemory>([&] { sort(tight, column); }), mentions("budget"));
+  EXPECT_TRUE(download(tight, column) == keys);
+  EXPECT_EQ(download(tight, top_k(tight, column, 1).keys), std::vector{std::ranges::max(keys)});
+}
+
 TEST_P(SortTypesTest, NeverWaitsForTheDevice) {
   const auto keys = draw_keys<std::int32_t>(20'000);
   const auto column = upload(queue, keys);
