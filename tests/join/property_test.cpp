@@ -98,7 +98,7 @@ TEST_P(JoinProperty, EveryKernelAtASmallSize) {
   force(context, Slicing::local);
   for (const int step : {1, 20'011}) {
     std::vector<int> keys = counting(2100);
-    std::shuffle(keys.begin(), keys.end(), random);
+    std::shuffle(keys.begin() + 300, keys.end(), random);  // the first make a long run
     for (int& key : keys) key = (step == 1 ? key : key / 2) * step;
     std::vector<int> probe(keys.begin(), keys.begin() + 700);
     probe.resize(800, -5);  // a tail
@@ -180,6 +180,20 @@ TEST_P(JoinProperty, OneRepeatAmongManyKeysIsFound) {
     keys.back() = keys[17];
     expect_join(queue, keys, keys);
   }
+}
+
+TEST_P(JoinProperty, KeysInTheTablesOrderMakeLongRuns) {
+  force(context, Slicing::local);
+  std::vector<std::uint64_t> keys(150'000);
+  const std::uint64_t step = UINT64_MAX / keys.size();
+  for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = seed() + unhash(i * step);
+  // Slices then have short runs too, and long ones far apart.
+  std::shuffle(keys.begin() + 50'000, keys.begin() + 51'000, random);
+  for (std::size_t i = 0; i < 70'000; i += 2) std::swap(keys[i], keys[i + 80'000]);
+  EXPECT_GT(index_of(keys)->layout().shape.slices, 1U);
+  expect_join(queue, keys, keys);
+  keys[70'001] = keys[70'000];
+  EXPECT_FALSE(index_of(keys).has_value());
 }
 
 TEST_P(JoinProperty, HashesThatCollideAreToldApart) {

@@ -1,5 +1,6 @@
 // A sieve is 2^(64 - shift) words, in one of which each build key has set two bits.
 // Settings: Key; RUN, the rows that a work-item sifts.
+#include "clrt/codegen/memory.cl"
 #include "clrt/primitives/rows.cl"
 
 typedef struct {
@@ -23,8 +24,17 @@ GROUP_KERNEL void punch_sieve(global const Key* restrict keys, ulong keys_offset
   }
 }
 
-// Lists the rows that get through at the start of their run's part of `runs`, and counts them. It
-// writes every row, and overwrites those that do not, rather than branch on each.
+// A bit for each of up to 64 keys that gets through. The loop has no branch, so it is vectorised.
+INLINE ulong passing(global const Key* keys, uint count, uint shift, global const uint* sieve) {
+  ulong passed = 0;
+  for (uint i = 0; i < count; ++i) {
+    const Holes holes = holes_for(keys[i], shift);
+    passed |= (ulong)((holes.bits & ~sieve[holes.word]) == 0) << i;
+  }
+  return passed;
+}
+
+// Lists the rows that get through at the start of their run's part of `runs`, and counts them.
 GROUP_KERNEL void sift_runs(global const Key* restrict keys, ulong keys_offset, ulong keys_size,
                             uint shift, global const uint* restrict sieve,
                             global ushort* restrict runs, global uint* restrict counts) {
@@ -33,14 +43,13 @@ GROUP_KERNEL void sift_runs(global const Key* restrict keys, ulong keys_offset, 
   if (length == 0) return;
   keys += keys_offset + first;
   runs += first;
-  ulong count = 0;
-#pragma unroll 4
-  for (uint i = 0; i < length; ++i) {
-    const Holes holes = holes_for(keys[i], shift);
-    runs[count] = (ushort)i;
-    count += (holes.bits & ~sieve[holes.word]) == 0;
+  uint count = 0;
+  for (uint i = 0; i < length; i += 64) {
+    for (uint j = 0; j < 64; j += 64 / sizeof(Key)) prefetch_line(keys + i + 256 + j);
+    ulong passed = passing(keys + i, min(64u, length - i), shift, sieve);
+    for (; passed != 0; passed &= passed - 1) runs[count++] = i + popcount(~passed & (passed - 1));
   }
-  counts[get_global_id(0)] = (uint)count;
+  counts[get_global_id(0)] = count;
 }
 
 // Puts those lists end to end, as rows of the whole.

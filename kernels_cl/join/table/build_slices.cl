@@ -1,6 +1,15 @@
 #include "clrt/join/table/insert_batch.cl"
 #include "clrt/join/table/runs.cl"
 
+INLINE uint insert_places(Table table, global const Key* sorted, global const ushort* origins,
+                          const uint places[BATCH], uint present, global const Key* column) {
+  Key keys[BATCH];
+  uint rows[BATCH];
+  load_keys(sorted, places, present, keys);
+  load_rows(origins, places, present, rows);
+  return insert_batch(table, keys, rows, popcount(present), column);
+}
+
 // Inserts the keys in the runs. A group that has its slice in local memory builds all of it there;
 // otherwise the table has been cleared. Once a key has failed, later groups do no work.
 GROUP_KERNEL void build_slices(global const Key* restrict sorted,
@@ -10,7 +19,9 @@ GROUP_KERNEL void build_slices(global const Key* restrict sorted,
                                Shape shape, global Report* report, ulong report_offset) {
   local Scratch scratch;
   local RunList lists[WARPS];
+  local uint2 long_runs;  // the first and the last tile that has one
   global uint* unseen_faults = &report[report_offset].unseen_faults;
+  if (get_global_id(0) == 0) start_report(report + report_offset, shape);
   Task task = task_of_group(tiles, tiles_in_task);
   const bool wanted = group_read(unseen_faults, &scratch) == FAULTLESS;
   task.turns = wanted ? task.turns : 0;
@@ -18,23 +29,46 @@ GROUP_KERNEL void build_slices(global const Key* restrict sorted,
   const Table target = table_of_task(table, copy, shape, task);
   const uint vectors = SLICE_BYTES && wanted ? vectors_in_slice(shape) : 0;
   for (uint i = item(); i < vectors; i += GROUP_SIZE) copy[i] = NO_ROW;
-  if (SLICE_BYTES) group_barrier();  // the copy is clear
+  if (item() == 0) long_runs = (uint2)(NO_TILE, 0);
+  group_barrier();  // the copy is clear
 
+  column += column_offset;
+  uint places[BATCH];
   uint faults = 0;
   for (uint turn = 0; turn < task.turns; ++turn) {
     prefetch_later_run(task, turn, bounds, sorted, KEY_BYTES);
     prefetch_later_run(task, turn, bounds, origins, sizeof *origins);
     Walk walk = start_walk(task, turn, bounds, lists, &scratch);
-    while (walk.taken < walk.size) {
-      uint places[BATCH];
-      Key keys[BATCH];
-      uint rows[BATCH];
-      const uint present = next_batch(&walk, places);
-      load_keys(sorted, places, present, keys);
-      load_rows(origins, places, present, rows);
-      faults |= insert_batch(target, keys, rows, faults == 0 ? popcount(present) : 0,
-                             column + column_offset);
+    if (walk.long_run != NO_TILE) {
+      atomic_min((local uint*)&long_runs, walk.long_run);
+      atomic_max((local uint*)&long_runs + 1, walk.long_run);
     }
+    while (walk.taken < walk.size) {
+      const uint present = next_batch(&walk, places);
+      faults |= insert_places(target, sorted, origins, places, faults == 0 ? present : 0, column);
+    }
+  }
+  group_barrier();  // all long runs are known
+
+  // Keys that come in order make long runs, in neighbouring tiles. Warps take batches of them in
+  // turn.
+  const uint batch_keys = BATCH * WARP_SIZE;
+  uint batches = 0;
+  for (uint tile = long_runs.x; tile <= long_runs.y; ++tile) {
+    const uint begin = bound_of(task, bounds, 0, tile);
+    const uint keys = bound_of(task, bounds, 1, tile) - begin;
+    const uint length = keys > LONGEST_RUN ? keys : 0;
+    for (uint first = (warp() - batches) % WARPS * batch_keys + lane();
+         first < length && faults == 0; first += WARPS * batch_keys) {
+      uint present = 0;
+      UNROLL
+      for (uint i = 0; i < BATCH; ++i) {
+        places[i] = tile * TILE + begin + first + i * WARP_SIZE;
+        present |= (uint)(first + i * WARP_SIZE < length) << i;
+      }
+      faults = insert_places(target, sorted, origins, places, present, column);
+    }
+    batches += (length + batch_keys - 1) / batch_keys;
   }
   if (faults != 0) atomic_and(unseen_faults, ~faults);
 

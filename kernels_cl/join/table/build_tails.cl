@@ -12,10 +12,7 @@ GROUP_KERNEL void insert_tails(global const Key* keys, ulong keys_offset, ulong 
   report += report_offset;
   column += column_offset;
   const Shape shape = decide(planned, column, keys_size);
-  if (get_global_id(0) == 0) {
-    report->shape = shape;
-    report->pairs = 0;
-  }
+  if (get_global_id(0) == 0) start_report(report, shape);
   Piece piece = piece_of_tail(tails + tails_offset, keys_size, tile, pieces);
   piece.end = group_read(&report->unseen_faults, &scratch) == FAULTLESS ? piece.end : 0;
   const uint faults =

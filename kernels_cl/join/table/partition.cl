@@ -11,9 +11,9 @@
 //                             (places past the end of the last tile stay where they are)
 //   bounds[tile][slices + 1]  where each slice's run of keys starts, and then where the tail does
 //
-// A run of more than LONGEST_RUN keys goes to the tile's tail instead, whose keys use the table
+// A run of more than `longest_run` keys goes to the tile's tail instead, whose keys use the table
 // where it lies. They are hot or sorted, so the cache serves them, and no slice gets much more work
-// than another.
+// than another. A build in local memory keeps long runs: a slice's room bounds its work.
 #include "clrt/join/table/table.cl"
 #include "clrt/primitives/key.cl"
 
@@ -27,17 +27,18 @@ Key key_at(global const Part* restrict keys, global const uint* restrict highs, 
 }
 
 // Replaces each slice's count by where its keys go and, in the high half, by its bound.
-void place_runs(local uint* counts, uint slices, local uint* tail, local Scratch* scratch) {
+void place_runs(local uint* counts, uint slices, uint longest_run, local uint* tail,
+                local Scratch* scratch) {
   const uint share = (slices + GROUP_SIZE - 1) / GROUP_SIZE | 1;  // odd, to spread over the banks
   const uint first = item() * share;
   const uint end = min(first + share, slices);
   uint bound = 0;
-  for (uint i = first; i < end; ++i) bound += counts[i] <= LONGEST_RUN ? counts[i] : 0;
+  for (uint i = first; i < end; ++i) bound += counts[i] <= longest_run ? counts[i] : 0;
   ulong total;
   bound = (uint)sum_before_item(bound, &total, scratch);
   for (uint i = first; i < end; ++i) {
     const uint count = counts[i];
-    const bool is_run = count <= LONGEST_RUN;
+    const bool is_run = count <= longest_run;
     counts[i] = bound << 16 | (is_run ? bound : atomic_sub(tail, count) - count);
     bound += is_run ? count : 0;
   }
@@ -95,8 +96,9 @@ void store_tile(local const Key* keys, local const ushort* order, global Key* re
 
 GROUP_KERNEL void partition_tiles(global const Part* restrict keys, ulong keys_offset,
                                   ulong keys_size, global const uint* restrict highs,
-                                  ulong highs_offset, Shape shape, global Key* restrict sorted,
-                                  global ushort* restrict origins, global ushort* restrict bounds) {
+                                  ulong highs_offset, Shape shape, uint longest_run,
+                                  global Key* restrict sorted, global ushort* restrict origins,
+                                  global ushort* restrict bounds) {
   local Scratch scratch;
   local uint starts[MAX_SLICES];
   local uint tail;
@@ -119,7 +121,7 @@ GROUP_KERNEL void partition_tiles(global const Part* restrict keys, ulong keys_o
     prefetch_line(origins + line);
     for (uint i = line; i < min(line + 64 / KEY_BYTES, length); ++i) ++starts[slices[i]];
   }
-  place_runs(starts, shape.slices, &tail, &scratch);
+  place_runs(starts, shape.slices, longest_run, &tail, &scratch);
   store_bounds(starts, shape.slices, tail, bounds);
   for (uint i = 0; i < length; ++i) {
     const ushort place = starts[slices[i]]++;
@@ -146,7 +148,7 @@ GROUP_KERNEL void partition_tiles(global const Part* restrict keys, ulong keys_o
     tile_keys[tile_place(i, ITEMS)] = key[i];
   }
   group_barrier();  // all keys are counted
-  place_runs(starts, shape.slices, &tail, &scratch);
+  place_runs(starts, shape.slices, longest_run, &tail, &scratch);
   group_barrier();  // all runs are placed
   store_bounds(starts, shape.slices, tail, bounds);
 

@@ -50,6 +50,8 @@ typedef struct {
   uint shifts[WARP_SIZE];   // from the list to the column, for each run that is not empty
 } RunList;
 
+#define NO_TILE (~0u)
+
 typedef struct {
   local const RunList* list;
   uint size;
@@ -57,6 +59,7 @@ typedef struct {
   uint runs_begun;
   uint shift;      // of this lane's run
   uint run_start;  // of this lane's run, within its tile
+  uint long_run;   // the tile of this lane's run, if that is too long for a list; or else NO_TILE
 } Walk;
 
 // Where the task's run in a tile starts, or with `later` 1 where it ends. `bounds` has been
@@ -72,7 +75,8 @@ Walk start_walk(Task task, uint turn, global const ushort* bounds, local RunList
   const uint tile = task.first_tile + (turn * WARPS + warp()) * task.runs_in_turn + lane();
   const bool has_run = lane() < task.runs_in_turn && tile < task.end_tile;
   const uint bound = has_run ? bound_of(task, bounds, 0, tile) : 0;
-  const uint length = has_run ? bound_of(task, bounds, 1, tile) - bound : 0;
+  const uint keys = has_run ? bound_of(task, bounds, 1, tile) - bound : 0;
+  const uint length = WARP_SIZE == 1 || keys <= LONGEST_RUN ? keys : 0;
   const uint start = warp_inclusive_count(length, scratch) - length;
   const uint shift = tile * TILE + bound - start;
   const uint rank = lanes_before(warp_ballot(length != 0, scratch));
@@ -85,7 +89,13 @@ Walk start_walk(Task task, uint turn, global const ushort* bounds, local RunList
     local_set_bit(list->starts + start / WARP_SIZE, start % WARP_SIZE);
   }
   warp_barrier();
-  const Walk walk = {list, warp_read(start + length, LAST_LANE, scratch), 0, 0, shift, bound};
+  const Walk walk = {list,
+                     warp_read(start + length, LAST_LANE, scratch),
+                     0,
+                     0,
+                     shift,
+                     bound,
+                     length == keys ? NO_TILE : tile};
   return walk;
 }
 

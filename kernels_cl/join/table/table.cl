@@ -64,4 +64,9 @@ typedef struct {
 
 #define FAULTLESS (~0u)
 
+INLINE void start_report(global Report* report, Shape shape) {
+  report->shape = shape;
+  report->pairs = 0;
+}
+
 #endif

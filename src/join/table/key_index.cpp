@@ -94,9 +94,13 @@ void KeyIndex::insert(Queue& queue, const RawView& keys) {
 }
 
 void KeyIndex::insert_by_tiles(Queue& queue, const RawView& keys) {
-  const Partition partition = layout_.whole() ? Partition{keys} : Partition{queue, layout_, keys};
-  const bool slices_clear_themselves = partition.has_runs() && layout_.local_slices;
-  clrt::fill(queue, memory_.slice(slices_clear_themselves ? table().size() : 0), ~std::uint32_t{0});
+  // A slice that is built in local memory clears itself, and takes runs of any length.
+  const std::size_t longest_run =
+      layout_.local_slices ? layout_.tiling.tile : layout_.tiling.longest_run;
+  const Partition partition =
+      layout_.whole() ? Partition{keys} : Partition{queue, layout_, longest_run, keys};
+  const bool is_all_local = partition.has_runs() && layout_.local_slices;
+  clrt::fill(queue, memory_.slice(is_all_local ? table().size() : 0), ~std::uint32_t{0});
 
   if (partition.has_runs()) {
     const RunTasks tasks{profile_of(queue.context()), layout_, partition,
@@ -105,6 +109,7 @@ void KeyIndex::insert_by_tiles(Queue& queue, const RawView& keys) {
         queue, tasks.groups, partition.keys, partition.origins, partition.bounds, partition.tiles,
         tasks.tiles_in_task, keys, vectors_of(table()), layout_.shape, report());
   }
+  if (is_all_local) return;
   const std::size_t pieces = partition.pieces(profile_of(queue.context()));
   library_kernel(queue, layout_.module("join/table/build_tails.cl", {{"BATCH", 2}}),
                  "insert_tails")(queue, partition.tiles * pieces, partition.keys, partition.origins,
@@ -121,8 +126,9 @@ LibraryKernel KeyIndex::look_up_kernel(const Queue& queue, std::string_view name
 
 Found KeyIndex::look_up(Queue& queue, const RawView& keys, const RawView& highs) const {
   const Profile& profile = profile_of(queue.context());
-  Partition partition =
-      partitions(queue, keys.size) ? Partition{queue, layout_, keys, highs} : Partition{keys};
+  Partition partition = partitions(queue, keys.size)
+                            ? Partition{queue, layout_, layout_.tiling.longest_run, keys, highs}
+                            : Partition{keys};
   // Partitioned keys are a copy of our own, so rows of their size can replace them.
   Buffer<RowId> entries = partition.has_runs() && layout_.key_bytes == sizeof(RowId)
                               ? std::move(partition.memory)

@@ -11,8 +11,8 @@ namespace clrt::detail {
 Partition::Partition(const RawView& column)
     : tile(Tiling::plain_tile), tiles(divide_up(column.size, tile)), keys(column) {}
 
-Partition::Partition(Queue& queue, const Layout& layout, const RawView& column,
-                     const RawView& highs)
+Partition::Partition(Queue& queue, const Layout& layout, std::size_t longest_run,
+                     const RawView& column, const RawView& highs)
     : tile(layout.tiling.tile),
       tiles(divide_up(column.size, tile)),
       memory(queue, tiles * tile * layout.key_bytes / sizeof(std::uint32_t)),
@@ -24,11 +24,10 @@ Partition::Partition(Queue& queue, const Layout& layout, const RawView& column,
                                       {{"TILE", tile},
                                        {"Part", cl_type(unsigned_type(column.element_size))},
                                        {"LOOK_AHEAD", profile.compute_units / 4},
-                                       {"MAX_SLICES", layout.tiling.most_slices},
-                                       {"LONGEST_RUN", layout.tiling.longest_run}},
+                                       {"MAX_SLICES", layout.tiling.most_slices}},
                                       profile.group_for(tile));
-  library_kernel(queue, module, "partition_tiles")(queue, tiles, column, as_units(highs, 4),
-                                                   layout.shape, keys, origins, by_tile);
+  library_kernel(queue, module, "partition_tiles")(
+      queue, tiles, column, as_units(highs, 4), layout.shape, longest_run, keys, origins, by_tile);
   bounds = transpose(queue, by_tile, tiles);
   tails = bounds.slice(bounds.size() - tiles);
 }

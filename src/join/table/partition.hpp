@@ -15,7 +15,8 @@ struct Partition {
   explicit Partition(const RawView& column);
   /// `column`, sorted by the slices of `layout`. With `highs`, it holds only the low halves of
   /// 64-bit keys. Does not block.
-  Partition(Queue& queue, const Layout& layout, const RawView& column, const RawView& highs = {});
+  Partition(Queue& queue, const Layout& layout, std::size_t longest_run, const RawView& column,
+            const RawView& highs = {});
 
   bool has_runs() const noexcept { return !bounds.empty(); }
 

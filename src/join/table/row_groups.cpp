@@ -34,7 +34,7 @@ std::optional<SortedKeys> sort_by_slice(Queue& queue, const RawView& keys, const
                       .key_bytes = keys.element_size,
                       .shape = {.slice_size = bins, .slices = static_cast<std::uint16_t>(slices)},
                       .local_slices = true};
-  const Partition partition{queue, layout, keys};
+  const Partition partition{queue, layout, layout.tiling.longest_run, keys};
   RunTasks tasks{profile, layout, partition, "join/table/sort_slices.cl"};
   tasks.module.settings.insert(tasks.module.settings.end(),
                                {{"CAPACITY", capacity}, {"MAX_BINS", capacity / 4}});

@@ -42,15 +42,14 @@ Found all_alike(Queue& queue, std::size_t rows, RowId entry) {
   return {std::move(entries)};
 }
 
-/// The range of the codes, unless the table needs none, or a few show that it is too wide to use.
+}  // namespace
+
 std::optional<KeyRange> useful_range(Queue& queue, const RawView& codes, bool is_signed) {
   if (Layout::needs_no_range(queue.context(), codes.size, codes.element_size)) return {};
   const KeyRange of_few = sample_range(queue, codes, is_signed);
   if (!Layout::choose(queue.context(), codes.size, codes.element_size, of_few).direct()) return {};
   return find_range(queue, codes, is_signed);
 }
-
-}  // namespace
 
 TableState::TableState(Queue& queue, const Keys& keys, const TableOptions& options)
     : codec_(keys, options.nulls_equal), rows_(keys.size()) {

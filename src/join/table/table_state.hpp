@@ -9,6 +9,9 @@
 
 namespace clrt::detail {
 
+/// The range of the codes, unless their table needs none, or a few show that it is too wide to use.
+std::optional<KeyRange> useful_range(Queue& queue, const RawView& codes, bool is_signed);
+
 /// What a LookupTable is: an index from the codes of keys to entries. An entry is a build row; or,
 /// if any key repeats or is left out, a group of them.
 ///
