@@ -51,6 +51,20 @@ GROUP_KERNEL void measure_segments(global const uint* restrict offsets, ulong of
   }
 }
 
+GROUP_KERNEL void find_slots(global const uint* restrict codes, ulong codes_offset,
+                             uint words_in_code, uint lowest, ulong size,
+                             global uint* restrict slots) {
+  for (ulong row = first_element(); row < end_element(size); row += GROUP_SIZE) {
+    slots[row] = codes[codes_offset + row * words_in_code] - lowest;
+  }
+}
+
+GROUP_KERNEL void number_slots(global const uint* restrict taken, ulong size,
+                               global uint* restrict numbers) {
+  for (ulong i = first_element(); i < end_element(size); i += GROUP_SIZE)
+    numbers[taken[i]] = (uint)i;
+}
+
 // A validity bit for each count, set unless that is 0.
 GROUP_KERNEL void mark_counted(global const uint* restrict counts, ulong size,
                                global uchar* restrict bits) {

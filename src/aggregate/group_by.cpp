@@ -1,6 +1,6 @@
 #include "clrt/aggregate/group_by.hpp"
 
-#include "aggregate/segments.hpp"
+#include "aggregate/direct_groups.hpp"
 #include "clrt/join/lookup_table.hpp"
 #include "clrt/runtime/error.hpp"
 #include "runtime/base/internals.hpp"
@@ -9,48 +9,50 @@
 
 namespace clrt {
 
-using detail::SegmentAggregate;
-using detail::Segments;
+using detail::ColumnAggregate;
+using detail::Groups;
 using detail::with_fallback;
 
 namespace {
 
 constexpr std::string_view aggregating = "aggregate a column";
 
-void check_grouped_size(const Segments& segments, const Column& values) {
-  if (values.size() != segments.rows()) {
+void check_grouped_size(const Groups& groups, const Column& values) {
+  if (values.size() != groups.rows()) {
     throw InvalidArgument(aggregating, detail::concat("it has ", values.size(),
-                                                      " rows, and the keys had ", segments.rows()));
+                                                      " rows, and the keys had ", groups.rows()));
   }
 }
 
-Column aggregate_column(Queue& queue, const Segments& segments, SegmentAggregate::Kind kind,
+Column aggregate_column(Queue& queue, const Groups& groups, ColumnAggregate::Kind kind,
                         const Column& values) {
-  check_grouped_size(segments, values);
+  check_grouped_size(groups, values);
   if (detail::is_string(values.type())) {
     throw InvalidArgument(aggregating, "it holds strings, which can only be counted");
   }
-  const SegmentAggregate aggregate{kind, values};
+  const ColumnAggregate aggregate{kind, values};
   const ColumnType type = aggregate.result_type();
   const detail::RawView results =
-      detail::allocate(queue, segments.size(), detail::element_size(type));
+      detail::allocate(queue, groups.size(), detail::element_size(type));
   return with_fallback(queue, [&]() -> Column {
-    segments.reduce(queue, aggregate, results);
-    return {type, results, {}, segments.any_valid(queue, values)};
+    groups.reduce(queue, aggregate, results);
+    return {type, results, {}, groups.any_valid(queue, values)};
   });
 }
 
 }  // namespace
 
 GroupBy::GroupBy(Queue& queue, const Keys& keys) {
+  state_ = with_fallback(queue, [&] { return detail::DirectGroups::make(queue, keys); });
+  if (state_) return;
   const KeyGroups groups = LookupTable{queue, keys, {.nulls_equal = true}}.groups(queue);
-  state_ = with_fallback(queue, [&] { return std::make_shared<Segments>(queue, groups); });
+  state_ = with_fallback(queue, [&] { return std::make_shared<detail::Segments>(queue, groups); });
 }
 
 std::size_t GroupBy::size() const { return detail::state_of(*this).size(); }
 
 Buffer<RowId> GroupBy::first_rows(Queue& queue) const {
-  return detail::state_of(*this).first_rows(queue);
+  return with_fallback(queue, [&] { return detail::state_of(*this).first_rows(queue); });
 }
 
 Buffer<std::uint32_t> GroupBy::dense_ids(Queue& queue) const {
@@ -62,9 +64,9 @@ Buffer<std::uint32_t> GroupBy::count(Queue& queue) const {
 }
 
 Buffer<std::uint32_t> GroupBy::count(Queue& queue, const Column& values) const {
-  const Segments& segments = detail::state_of(*this);
-  check_grouped_size(segments, values);
-  return with_fallback(queue, [&] { return segments.count(queue, values); });
+  const Groups& groups = detail::state_of(*this);
+  check_grouped_size(groups, values);
+  return with_fallback(queue, [&] { return groups.count(queue, values); });
 }
 
 Column GroupBy::sum(Queue& queue, const Column& values) const {
@@ -72,15 +74,15 @@ Column GroupBy::sum(Queue& queue, const Column& values) const {
     throw Unsupported(aggregating,
                       "the device has no double precision (cl_khr_fp64) to sum float64");
   }
-  return aggregate_column(queue, detail::state_of(*this), SegmentAggregate::sum, values);
+  return aggregate_column(queue, detail::state_of(*this), ColumnAggregate::sum, values);
 }
 
 Column GroupBy::min(Queue& queue, const Column& values) const {
-  return aggregate_column(queue, detail::state_of(*this), SegmentAggregate::min, values);
+  return aggregate_column(queue, detail::state_of(*this), ColumnAggregate::min, values);
 }
 
 Column GroupBy::max(Queue& queue, const Column& values) const {
-  return aggregate_column(queue, detail::state_of(*this), SegmentAggregate::max, values);
+  return aggregate_column(queue, detail::state_of(*this), ColumnAggregate::max, values);
 }
 
 }  // namespace clrt

@@ -25,35 +25,39 @@ std::uint32_t GroupStates::reserve(std::uint32_t words) {
   return std::exchange(words_, words_ + words);
 }
 
-void GroupStates::plan(const Profile& profile, std::size_t slots, bool is_exact,
-                       std::size_t group_size, std::size_t free_local_bytes) {
+GroupStates::Cache GroupStates::cache_for(const Profile& profile, std::size_t slots, bool is_exact,
+                                          std::size_t cached_words, std::size_t group_size,
+                                          std::size_t free_local_bytes) {
   // On a GPU, a larger cache would leave too few groups on a compute unit to keep memory busy.
   constexpr std::size_t most_private_bytes = 96 * kib;
   constexpr std::size_t most_private_slots = 32;
   const std::size_t most_shared_bytes = profile.cpu_shaped() ? 128 * kib : 20 * kib;
-  const std::size_t place_bytes = cached_words_ * sizeof(std::uint64_t);
-  group_size_ = group_size;
-  places_ = std::bit_floor(
+  const std::size_t place_bytes = cached_words * sizeof(std::uint64_t);
+  const std::size_t places = std::bit_floor(
       std::max<std::size_t>(std::min(most_shared_bytes, free_local_bytes) / (place_bytes + 4), 1));
-  if (profile.cpu_shaped()) {
-    is_private_ = is_exact && slots <= places_;
-    return;
-  }
+  if (profile.cpu_shaped()) return {places, is_exact && slots <= places};
   const std::size_t private_places = (slots == 1 ? 1 : round_up(slots, 2)) * group_size;
-  is_private_ = is_exact && slots <= most_private_slots &&
-                private_places * place_bytes <= std::min(most_private_bytes, free_local_bytes);
-  if (is_private_) places_ = private_places;
+  const bool is_private =
+      is_exact && slots <= most_private_slots &&
+      private_places * place_bytes <= std::min(most_private_bytes, free_local_bytes);
+  return {is_private ? private_places : places, is_private};
+}
+
+void GroupStates::plan(const Profile& profile, std::size_t slots, bool is_exact,
+                       std::size_t group_size, std::size_t free_local_bytes) {
+  group_size_ = group_size;
+  cache_ = cache_for(profile, slots, is_exact, cached_words_, group_size, free_local_bytes);
 }
 
 std::size_t GroupStates::local_bytes() const noexcept {
-  return accumulators_.empty()
-             ? 0
-             : places_ * (cached_words_ * sizeof(std::uint64_t) + (is_private_ ? 0 : 4));
+  return accumulators_.empty() ? 0
+                               : cache_.places * (cached_words_ * sizeof(std::uint64_t) +
+                                                  (cache_.is_private ? 0 : 4));
 }
 
 std::string_view GroupStates::strategy() const noexcept {
   if (accumulators_.empty()) return "no cache";
-  return is_private_ ? "sums for each work-item" : "a cache for each work-group";
+  return cache_.is_private ? "sums for each work-item" : "a cache for each work-group";
 }
 
 Value GroupStates::value_of(const Accumulator& accumulator) const {
@@ -72,15 +76,15 @@ void GroupStates::write_start(Glue& glue, Value table, Value slots, Value locks)
   glue.include("aggregate/states.cl");
   if (accumulators_.empty()) return;
   Graph& graph = table.graph();
-  states_ =
-      graph
-          .call({"States"}, "states_of",
-                {table, slots, locks, graph.local_array(ty::u64, cached_words_ * places_, "cache"),
-                 is_private_ ? graph.constant(ty::i32, 0)
-                             : graph.local_array(ty::u32, places_, "tags"),
-                 graph.constant(ty::i32, places_), graph.constant(ty::i32, group_size_),
-                 graph.truth(is_private_)})
-          .named("states");
+  states_ = graph
+                .call({"States"}, "states_of",
+                      {table, slots, locks,
+                       graph.local_array(ty::u64, cached_words_ * cache_.places, "cache"),
+                       cache_.is_private ? graph.constant(ty::i32, 0)
+                                         : graph.local_array(ty::u32, cache_.places, "tags"),
+                       graph.constant(ty::i32, cache_.places), graph.constant(ty::i32, group_size_),
+                       graph.truth(cache_.is_private)})
+                .named("states");
   glue.line("clear_cache($, $);", states_, graph.constant(ty::i32, cached_words_));
 }
 
@@ -101,7 +105,7 @@ void GroupStates::write_updates(Glue& glue, Value slot) const {
 
 void GroupStates::write_end(Glue& glue) const {
   if (accumulators_.empty()) return;
-  if (is_private_ && group_size_ > 1) {
+  if (cache_.is_private && group_size_ > 1) {
     glue.block("for (uint remaining = $; remaining > 0; remaining /= 2)",
                states_.graph().constant(ty::i32, group_size_ / 2));
     glue.line("group_barrier();  // the round before has written both halves");

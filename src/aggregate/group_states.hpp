@@ -24,7 +24,16 @@ class GroupStates {
   /// Of each group. The table is ulong[words][slots], and starts as zeros.
   std::uint32_t words() const noexcept { return words_; }
 
-  /// Chooses the cache for so many slots. With `is_exact`, the number does not change with the run.
+  struct Cache {
+    std::size_t places = 0;
+    bool is_private = false;
+  };
+  /// For so many slots and words. With `is_exact`, the number of slots does not change with the
+  /// run.
+  static Cache cache_for(const Profile& profile, std::size_t slots, bool is_exact,
+                         std::size_t cached_words, std::size_t group_size,
+                         std::size_t free_local_bytes);
+  /// Takes that for its own words.
   void plan(const Profile& profile, std::size_t slots, bool is_exact, std::size_t group_size,
             std::size_t free_local_bytes);
   std::size_t local_bytes() const noexcept;
@@ -50,8 +59,7 @@ class GroupStates {
   std::uint32_t words_ = 0;
   std::uint32_t cached_words_ = 0;
   std::size_t group_size_ = 1;
-  std::size_t places_ = 0;
-  bool is_private_ = false;
+  Cache cache_;
   Value states_;
 };
 

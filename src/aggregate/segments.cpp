@@ -13,22 +13,6 @@
 namespace clrt::detail {
 namespace {
 
-constexpr std::size_t segment_tile = 512;
-
-/// The elements for each work-item, in the kernels that do not go by tile.
-std::size_t item_share(const Profile& profile) { return profile.cpu_shaped() ? 1024 : 2; }
-
-LibraryKernel group_by_kernel(const Queue& queue, std::string_view name) {
-  const std::size_t share = item_share(profile_of(queue.context()));
-  return library_kernel(
-      queue, {"aggregate/group_by.cl", {{"TILE", segment_tile}, {"SHARE", share}}}, name);
-}
-
-std::size_t groups_sharing(const Queue& queue, std::size_t elements) {
-  const Profile& profile = profile_of(queue.context());
-  return divide_up(elements, item_share(profile) * profile.group_size);
-}
-
 /// A warp takes each tile. A profile falls only to smaller groups, so these stay full.
 std::size_t groups_of_tiles(const Queue& queue, std::size_t tiles) {
   const Profile& profile = profile_of(queue.context());
@@ -76,22 +60,7 @@ Buffer<std::uint32_t> Segments::sizes(Queue& queue) const {
   return counts;
 }
 
-Buffer<std::uint32_t> Segments::count(Queue& queue, const Column& values) const {
-  if (values.validity().bits.empty()) return sizes(queue);
-  Buffer<std::uint32_t> counts{queue, size()};
-  reduce(queue, {SegmentAggregate::count, values}, raw_of(counts));
-  return counts;
-}
-
-Validity Segments::any_valid(Queue& queue, const Column& values) const {
-  if (values.validity().bits.empty()) return {};
-  Buffer<std::uint8_t> bits{queue, divide_up(size(), 8)};
-  group_by_kernel(queue, "mark_counted")(queue, groups_sharing(queue, bits.size()),
-                                         count(queue, values), size(), bits);
-  return {bits};
-}
-
-void Segments::reduce(Queue& queue, const SegmentAggregate& aggregate,
+void Segments::reduce(Queue& queue, const ColumnAggregate& aggregate,
                       const RawView& results) const {
   const Module module{"aggregate/reduce_segments.cl",
                       {{"State", cl_type(aggregate.state_type())},

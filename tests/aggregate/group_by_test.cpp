@@ -78,10 +78,15 @@ class GroupByTest : public ShapeTest {
     return keys;
   }
 
-  void check_keys(const std::vector<int>& keys, unsigned null_percent) {
+  /// As they are, they index a table. Spread out, they are sorted into segments.
+  void check_keys(std::vector<int> keys, unsigned null_percent) {
     SCOPED_TRACE(keys.size());
-    const GroupBy groups{queue, upload(queue, keys)};
-    check_aggregates<std::int32_t, std::int64_t>(groups, check_groups(groups, keys), null_percent);
+    for (const std::uint32_t stride : {1U, 100'000'007U}) {
+      for (int& key : keys) key = static_cast<int>(static_cast<std::uint32_t>(key - 3) * stride);
+      const GroupBy groups{queue, upload(queue, keys)};
+      check_aggregates<std::int32_t, std::int64_t>(groups, check_groups(groups, keys),
+                                                   null_percent);
+    }
   }
 
   GroupBy one_group(std::size_t size) { return {queue, upload(queue, std::vector(size, 7))}; }
@@ -120,6 +125,22 @@ TEST_P(GroupByTest, TakesEachKindOfNumber) {
   check_aggregates<std::uint32_t, std::uint64_t>(groups, members, 100);
   check_aggregates<std::int64_t, std::int64_t>(groups, members, 0);  // these sums wrap
   check_aggregates<double, double>(groups, members, 20);
+}
+
+TEST_P(GroupByTest, ANarrowRangeOfWideKeysIsSortedOnlyForFloats) {
+  std::vector<std::int64_t> keys(20'000);
+  for (std::int64_t& key : keys)
+    key = (std::int64_t{1} << 32U) - 2 + 2 * static_cast<int>(random() % 3);
+  const GroupBy groups{queue, upload(queue, keys)};
+  const Members members = check_groups(groups, keys);
+  EXPECT_TRUE(
+      std::ranges::is_sorted(members, {}, [&](const auto& rows) { return keys[rows.front()]; }));
+  const Counters before = context.counters();
+  groups.sum(queue, upload(queue, std::vector<float>(keys.size())));
+  const Counters first = context.counters();
+  groups.sum(queue, upload(queue, std::vector<float>(keys.size())));
+  EXPECT_LT((context.counters() - first).launches, (first - before).launches)
+      << "only the first sum of floats sorts";
 }
 
 TEST_P(GroupByTest, NullsAreKeysLikeAnyOther) {
@@ -173,8 +194,10 @@ TEST_P(GroupByTest, FloatSumsRepeatExactly) {
 TEST_P(GroupByTest, AggregatesDoNotBlock) {
   const GroupBy groups = one_group(2);
   const Column values = upload_cells(queue, Cells<int>{std::nullopt, 4});
+  const auto reals = upload(queue, std::vector{1.F, 2.F});
   const Counters before = context.counters();
   const Column sums = groups.sum(queue, values);
+  groups.sum(queue, reals);
   EXPECT_EQ((context.counters() - before).host_waits, 0U);
   EXPECT_EQ(download_cells<std::int64_t>(queue, sums), Cells<std::int64_t>{4});
 }

@@ -10,7 +10,7 @@
 namespace clrt {
 
 namespace detail {
-class Segments;
+class Groups;
 }
 
 /// Rows grouped by key, for any number of aggregates. Keys are equal as they are in a join, except
@@ -47,7 +47,7 @@ class GroupBy {
 
  private:
   friend detail::Internals;
-  std::shared_ptr<const detail::Segments> state_;
+  std::shared_ptr<const detail::Groups> state_;
 };
 
 }  // namespace clrt

@@ -1,4 +1,4 @@
-#include "aggregate/segment_aggregate.hpp"
+#include "aggregate/column_aggregate.hpp"
 
 #include <algorithm>
 
@@ -6,11 +6,14 @@
 
 namespace clrt::detail {
 
-SegmentAggregate::SegmentAggregate(Kind kind, const Column& values)
+ColumnAggregate::ColumnAggregate(Kind kind, const Column& values)
     : validity_(values.validity()), result_type_(values.type()) {
   switch (kind) {
     case count:
       define_count();
+      break;
+    case first_row:
+      define_first_row();
       break;
     case sum:
       define_sum(values);
@@ -21,24 +24,33 @@ SegmentAggregate::SegmentAggregate(Kind kind, const Column& values)
   }
 }
 
-void SegmentAggregate::define(Value state_of_row, Value combined, Value result) {
+void ColumnAggregate::define(Value state_of_row, Value combined, Value result) {
   glue_.define("State state_of(Inputs in, uint row)", state_of_row);
   glue_.define("State combine(State one, State other)", combined);
   glue_.define("Result result_of(Inputs in, State state)", result);
 }
 
-void SegmentAggregate::define_count() {
+void ColumnAggregate::define_count() {
   state_type_ = result_type_ = ColumnType::uint32;
   define(graph_.constant(ty::u32, 1), state("one") + state("other"), state("state"));
 }
 
-void SegmentAggregate::define_sum(const Column& values) {
+void ColumnAggregate::define_first_row() {
+  state_type_ = result_type_ = ColumnType::uint32;
+  operation_ = GroupStates::maximum;
+  const Value flip = graph_.constant(ty::u32, UINT32_MAX);
+  define(row() ^ flip, graph_.call(ty::u32, "max", {state("one"), state("other")}),
+         state("state") ^ flip);
+}
+
+void ColumnAggregate::define_sum(const Column& values) {
   const Value one = state("one");
   const Value other = state("other");
   if (is_integer(values.type())) {
     result_type_ = type_with(traits_of(values.type()).family, 8);
     return define(value_at(values, row(), "values").as(ty::u64), one + other, state("state"));
   }
+  operation_.reset();
   const Value bits = bits_at(values, row(), "values").as(ty::u64);
   if (values.type() == ColumnType::float32) {
     glue_.include("aggregate/float_pair.cl");
@@ -51,8 +63,9 @@ void SegmentAggregate::define_sum(const Column& values) {
 }
 
 // Every extreme is the maximum of unsigned integers, once some of their bits are flipped.
-void SegmentAggregate::define_extreme(const Column& values, bool lowest) {
+void ColumnAggregate::define_extreme(const Column& values, bool lowest) {
   const std::size_t bytes = element_size(values.type());
+  operation_ = GroupStates::maximum;
   state_type_ = unsigned_type(std::max<std::size_t>(bytes, 4));
   const ClType type = cl_type(state_type_);
   const std::uint64_t sign =
