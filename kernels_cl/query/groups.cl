@@ -13,10 +13,11 @@
 // it, so a slot ends up with all of one key, and nobody ever waits.
 #define TAKEN (1ul << 63)
 
-// Runs its body on each slot in turn, until that breaks out. It is one statement.
-#define SEARCH(slot, hash, slots, most_tries)                  \
-  for (uint tries = (slot = (uint)(hash) & ((slots)-1), 0);    \
-       tries < (most_tries) || (fault = TABLE_IS_FULL, false); \
+// Runs its body on each slot in turn, until that breaks out. It is one statement, and does
+// nothing once a search has failed.
+#define SEARCH(slot, hash, slots, most_tries)                                           \
+  for (uint tries = (slot = (uint)(hash) & ((slots)-1), fault == MUST_RETRY ? ~0u : 0); \
+       tries < (most_tries) || (fault = MUST_RETRY, false);                             \
        ++tries, slot = (slot + 1) & ((slots)-1))
 
 // Returns what the word holds afterwards.

@@ -18,6 +18,7 @@
 #define CLRT_QUERY_SCAN_CL
 
 #include "clrt/codegen/group.cl"
+#include "clrt/codegen/memory.cl"
 
 // Starts a kernel whose groups are one work-item, so its test never holds. PoCL 7 puts barriers of
 // its own into the loops that all work-items take, and may then run the code between two of them
@@ -28,8 +29,8 @@
 // Each operation on floats rounds by itself, so a result does not depend on what was fused.
 #pragma OPENCL FP_CONTRACT OFF
 
-// The one fault that is no error: the host tries again with a larger table.
-enum { TABLE_IS_FULL = 1 };
+// The one fault that is no error: the host tries again in another way.
+enum { MUST_RETRY = 1 };
 
 #if GROUP_SIZE > 1
 
@@ -57,7 +58,7 @@ INLINE Tile tile_at(ulong first, ulong end, uint depth, bool sieved) {
   for (Tile tile =                                                                                 \
            tile_at((from) + get_global_id(0) / LANES * LANES * (depth) + get_global_id(0) % LANES, \
                    end, depth, sieved);                                                            \
-       tile.unvisited != 0 && fault != TABLE_IS_FULL;                                              \
+       tile.unvisited != 0 && fault != MUST_RETRY;                                                 \
        tile = tile_at(tile.first + get_global_size(0) * (depth), end, depth, sieved))
 
 #define SIEVE \
@@ -86,7 +87,7 @@ INLINE bool next_batch(Tile* tile, uint* row, bool* alive, uint batch) {
 #define EACH_BATCH   \
   uint row[BATCH];   \
   bool alive[BATCH]; \
-  while (next_batch(&tile, row, alive, BATCH))
+  while (fault != MUST_RETRY && next_batch(&tile, row, alive, BATCH))
 
 // Left undefined for a dead row, an element would hold its register all round the loop.
 #define ROW_ARRAY(Type, name) Type name[BATCH] = {0}
@@ -154,7 +155,7 @@ INLINE Tile tile_at(ulong first, ulong end, uint batch, bool sieved) {
   const ulong stretch = (from) + get_group_id(0) * (ulong)(depth)*BATCH;       \
   const ulong stretch_end = min(stretch + (ulong)(depth)*BATCH, (ulong)(end)); \
   for (Tile tile = tile_at(stretch, stretch_end, BATCH, sieved);               \
-       tile.size != 0 && fault != TABLE_IS_FULL;                               \
+       tile.size != 0 && fault != MUST_RETRY;                                  \
        tile = tile_at(tile.first + BATCH, stretch_end, BATCH, sieved))
 
 // This loop has no branch and no dependency between rows, so that it becomes vector code.
@@ -187,7 +188,12 @@ INLINE uint list_live_rows(Tile tile, const uchar* verdicts, uint* row, ushort* 
 
 #define ROW_ARRAY(Type, name) Type name[BATCH]
 
-#define EACH_ROW for (uint k = 0, i; k < lives && (i = live[k], true); ++k)
+// As vector code these loops would be gathers and scatters, which are slower, and slow to compile.
+#define EACH_ROW                                                                         \
+  _Pragma("clang loop vectorize(disable) interleave(disable)") for (uint k = 0, i;       \
+                                                                    k < lives &&         \
+                                                                    (i = live[k], true); \
+                                                                    ++k)
 
 #define KEEP(test)                           \
   {                                          \
@@ -214,6 +220,8 @@ INLINE bool check(bool ok, uint code, uint* fault) {
   *fault = ok || *fault != 0 ? *fault : code;
   return ok;
 }
+
+INLINE bool expect(bool passes, uint* fault) { return check(passes, MUST_RETRY, fault); }
 
 // Validity bits start as ones.
 static void write_null(global uint* validity, uint row) {

@@ -146,7 +146,7 @@ TEST_F(ExpressionTest, OverflowIsAnErrorThatNamesTheExpression) {
        {"nines", std::vector{units_of("1"), units_of(std::string(38, '9'))}},
        {"tenths", std::vector<std::int64_t>{1, 999'999'999'999'999'995}, Type::decimal(18, 1)}});
   const auto error = [&](const Expr& one) { return error_of_running(queue, rows.select({one})); };
-  EXPECT_THAT(error(col("n") * 2), mentions("n * 2 overflows int32", "wrapping"));
+  EXPECT_THAT(error(col("n") * 2), mentions("n * 2 overflows int32", "a wider type"));
   EXPECT_THAT(error(col("n") / -1), mentions("n / -1 overflows int32"));
   EXPECT_THAT(error(col("n") / 0), mentions("n / 0 divides by zero"));
   EXPECT_THAT(error(col("u") - 1), mentions("u - 1 overflows uint64"));

@@ -117,15 +117,44 @@ TEST_P(LargeJoinWayTest, SparseKeysAreCarried) {
 }
 
 TEST_P(LargeJoinWayTest, RepeatedKeysAreCarriedToTheirPairs) {
-  draw({.keys = 800, .repeats = 3});
-  EXPECT_THAT(check(JoinKind::left), mentions("bring 5000 rows", "the number of pairs"));
+  draw({.keys = 800, .repeats = 3, .probes = 40'000});
+  EXPECT_THAT(check(JoinKind::left), mentions("bring 40000 rows", "the number of pairs"));
 }
 
-TEST_P(LargeJoinWayTest, FewMatchesAreGatheredLate) {
-  draw({.stride = 70'001, .probes_for_match = 16});
-  const std::string plan = check(JoinKind::inner);
-  EXPECT_THAT(plan, mentions("the number of pairs"));
-  EXPECT_THAT(plan, testing::Not(mentions("bring 5000 rows")));
+TEST_P(LargeJoinWayTest, FewMatchesAreScreenedOrGatheredLate) {
+  draw({.stride = 70'001, .probes = 40'000, .probes_for_match = 16});
+  EXPECT_THAT(check(JoinKind::inner),
+              testing::AllOf(mentions("screen with"), testing::Not(mentions("pairs"))));
+  EXPECT_THAT(check(JoinKind::right), mentions("screen with"));
+  // A screen cannot drop the rows of a left join, or hold this many keys.
+  const auto gathers =
+      testing::AllOf(mentions("the number of pairs"), testing::Not(mentions("bring 40000 rows")));
+  EXPECT_THAT(check(JoinKind::left), gathers);
+  draw({.keys = 1900, .stride = 70'001, .probes = 40'000, .probes_for_match = 16});
+  EXPECT_THAT(check(JoinKind::inner), gathers);
+}
+
+TEST_P(LargeJoinWayTest, RowsKeepTheirPlacesUnlessOneFails) {
+  draw({.keys = 60, .probes = 128 * 1024});
+  right_keys.assign({1, 2, 3});
+  for (MaybeInt& key : left_keys) key = 1 + random() % 3;
+  const auto appends = mentions("kernel append_rows\n  scan 131072");
+  EXPECT_THAT(check(JoinKind::inner),
+              testing::AllOf(mentions("every row has passed"), testing::Not(appends)));
+  left_keys[1023] = 4;  // which no sample takes
+  EXPECT_THAT(check(JoinKind::inner), testing::AllOf(mentions("every row has passed"), appends));
+}
+
+TEST_P(LargeJoinWayTest, AFilterThatDropsNothingSharesNoViewOfTheUsers) {
+  const std::vector<int> numbers = counting(40'000);
+  const Buffer<int> view = upload(queue, numbers);
+  const Field owned = Table{{"owned", numbers}}.to_device(queue)["owned"];
+  const Field cents = Table{{"cents", numbers, Type::decimal(9, 2)}}.to_device(queue)["cents"];
+  const Table result = from({{"view", view}, owned, cents}).filter(col("view") >= 0).run(queue);
+  fill(queue, view, -1);
+  EXPECT_EQ(result["view"].values<int>(), numbers);
+  EXPECT_EQ(result["cents"].column().type(), ColumnType::int64) << "as a copy would have it";
+  EXPECT_EQ(result["owned"].column().values<int>().native(), owned.column().values<int>().native());
 }
 
 TEST_P(LargeJoinWayTest, SidesThatAreInOrderStayAsTheyAre) {

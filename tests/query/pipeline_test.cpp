@@ -1,4 +1,6 @@
 // Whole pipelines against loops on the host, and the promises about how they run.
+#include <malloc.h>
+
 #include <map>
 
 #include "runtime/context/profile.hpp"
@@ -118,11 +120,39 @@ TEST_P(PipelineTest, OtherLengthsCompileNothing) {
   EXPECT_EQ((context.counters() - *compiled).compiles, 0U);
 }
 
+TEST_F(DeviceTest, TenThousandQueriesLeaveMemoryFlat) {
+  const auto numbers = upload(queue, counting(64));
+  std::size_t heap = 0;
+  std::size_t device = 0;
+  for (int i = 0; i < 10'000; ++i) {
+    const std::string name = "column " + std::to_string(i);
+    const Query rows = from({{name, numbers.slice(i % 32)}}).filter(col(name) < 32 + i % 29);
+    ASSERT_EQ(rows.aggregate({count().as("n")}).run(queue)["n"].values<int>().at(0),
+              32 + i % 29 - i % 32);
+    if (i != 100) continue;
+    heap = mallinfo2().uordblks;
+    device = context.memory().peak_bytes;
+  }
+  EXPECT_LT(mallinfo2().uordblks, heap + (1U << 20U));
+  EXPECT_LE(context.memory().peak_bytes, device + (1U << 20U));
+}
+
 TEST_P(PipelineTest, SparseKeysAreHashed) {
   draw(50'000, 3000, 500'009);
   const Query best = revenues(from(orders()), from(customers()), "ASIA", 1995);
   expect_revenues(best.run(queue), "ASIA", first_day_of_1995);
   EXPECT_THAT(best.explain(queue), mentions("with a hashed table"));
+}
+
+TEST_P(PipelineTest, GroupsThatOverflowAHashedTableMayGetADirectOne) {
+  const Query groups = from({{"key", upload(queue, counting(100'000))}})
+                           .filter(col("key") >= 30'000)
+                           .group_by({"key"}, {sum(col("key")).as("sum")});
+  EXPECT_THAT(groups.explain(queue),
+              mentions("a hashed table of 8192", "a direct table of 100000"));
+  auto sums = groups.run(queue)["sum"].values<std::int64_t>();
+  std::ranges::sort(sums);
+  EXPECT_TRUE(sums == counting<std::int64_t>(70'000, 30'000));
 }
 
 TEST_P(PipelineTest, AHostTableMayBeTenTimesTheDevice) {

@@ -1,7 +1,9 @@
 // Values on their way into a table, and out again.
+#include <span>
 #include <sstream>
 
 #include "query/examples.hpp"
+#include "runtime/context/profile.hpp"
 
 namespace clrt::test {
 namespace {
@@ -100,6 +102,46 @@ TEST_F(QueryTableTest, PrintsItself) {
             "Bo              12.50  false\n");
   text << Table{{"n", counting(1000)}};
   EXPECT_THAT(text.str(), testing::EndsWith("   18\n   19\n... 1000 rows in all\n"));
+}
+
+/// Integers cross the bus as narrow as they fit. The rows fill 2.3 stages.
+void check_narrow_uploads(std::mt19937_64& random, std::size_t stage_bytes, std::size_t rows) {
+  const Context discrete{{.staging_threads = 2}};
+  detail::profile_of(discrete).shares_host_memory = false;
+  detail::profile_of(discrete).staging_bytes = stage_bytes;
+  Queue own{discrete};
+  const auto bytes_of_upload = [&]<class T>(const std::vector<T>& values) {
+    const Counters before = discrete.counters();
+    const Table table = Table{{"x", values}}.to_device(own);
+    const std::uint64_t bytes = (discrete.counters() - before).upload_bytes;
+    const std::vector<T> read = table["x"].template values<T>();
+    EXPECT_TRUE(
+        std::ranges::equal(std::as_bytes(std::span{read}), std::as_bytes(std::span{values})));
+    return static_cast<double>(bytes) / static_cast<double>(rows);
+  };
+
+  std::vector<std::int64_t> longs(rows);
+  for (std::int64_t& value : longs) value = static_cast<std::int32_t>(random());
+  std::vector<Decimal128> decimals;
+  decimals.reserve(rows);
+  for (const std::int64_t value : longs)
+    decimals.push_back({static_cast<std::uint64_t>(value), value >> 63U});
+  EXPECT_EQ(bytes_of_upload(longs), 4);
+  EXPECT_EQ(bytes_of_upload(decimals), 4);
+
+  // The first of three stages stays narrow.
+  longs[rows / 2] = std::int64_t{INT32_MAX} + 1;
+  EXPECT_NEAR(bytes_of_upload(longs), 6.25, 0.01);
+  decimals[rows / 2] = {std::uint64_t{1} << 31U, 0};
+  EXPECT_NEAR(bytes_of_upload(decimals), 5.75, 0.01);
+  decimals[rows / 2] = {std::uint64_t{1} << 63U, 0};
+  EXPECT_NEAR(bytes_of_upload(decimals), 10.76, 0.01);
+}
+
+TEST_F(DeviceTest, EveryKernelWidensANarrowUpload) { check_narrow_uploads(random, 4096, 1171); }
+
+TEST_F(DeviceTest, SeveralThreadsNarrowAnUpload) {
+  check_narrow_uploads(random, 1U << 20U, 300'001);
 }
 
 }  // namespace

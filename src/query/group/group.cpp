@@ -27,11 +27,10 @@ class GroupTable {
                    : input.graph().output(
                          ty::u32, schedule_.zeros(GroupStates::lock_count, sizeof(std::uint32_t)),
                          "locks")) {
-    if (suits_direct_table()) {
-      fill_direct();
-    } else {
-      fill_hashed();
-    }
+    // Of the rows before a test, few may reach the table.
+    const bool is_direct =
+        suits_direct_table(input_.has_steps() ? input_.rows() / 64 : 2 * input_.rows());
+    if (is_direct || !fill_hashed()) fill_direct();
   }
 
   /// A row for each group: its keys, and then its parts.
@@ -62,13 +61,11 @@ class GroupTable {
   }
 
  private:
-  /// Every slot is cleared and read once. Of the rows before a test, few may reach the table.
-  bool suits_direct_table() {
+  /// Every slot is cleared and read once.
+  bool suits_direct_table(std::size_t most_slots) {
     constexpr std::size_t always = 65'536;
     const std::optional<std::uint64_t> codes = keys_.codes();
-    if (!codes ||
-        *codes > std::max(always, input_.has_steps() ? input_.rows() / 64 : 2 * input_.rows()))
-      return false;
+    if (!codes || *codes > std::max(always, most_slots)) return false;
     const Context& context = schedule_.queue_for_inputs().context();
     const std::size_t room =
         std::min(schedule_.free_bytes() / 4, context.device().max_allocation_bytes);
@@ -114,6 +111,7 @@ class GroupTable {
   }
 
   void fill_direct() {
+    words_in_key_ = 0;
     if (has_keys_) witnesses_ = parts_.add_witness();
     allocate(keys_.codes().value_or(1), true);
     Graph& graph = input_.graph();
@@ -128,6 +126,7 @@ class GroupTable {
     for (std::size_t first = 0; first < slots_; first += window) {
       Pipeline pass = input_;
       if (window != slots_) {
+        pass.leave_cache_to(states_.bytes());
         pass.keep(slot - graph.number(static_cast<std::uint32_t>(first), "first_slot") <
                   graph.number(static_cast<std::uint32_t>(window), "window"));
       }
@@ -135,18 +134,28 @@ class GroupTable {
     }
   }
 
+  /// As many as stay in the cache, and cost little beside a pass over the rows.
+  std::size_t first_slots() {
+    const std::size_t slot_bytes =
+        (parts_.states().words() + words_in_key_) * sizeof(std::uint64_t);
+    const std::size_t bytes =
+        std::min(schedule_.profile().cache_bytes / 3, schedule_.free_bytes() / 16);
+    return std::bit_floor(
+        std::max<std::size_t>(std::min(input_.rows() / 64, bytes / slot_bytes), 8192));
+  }
+
   /// The number of groups is not known, and may be far below that of the rows. So the table starts
   /// small. A kernel that finds it full stops at once, and is run again on a larger one.
-  void fill_hashed() {
-    constexpr std::size_t first_slots = 8192;
+  /// Returns false if the groups prove so many that a direct table is better.
+  bool fill_hashed() {
     constexpr std::size_t growth = 8;
-    constexpr std::size_t usual_tries = 128;
+    constexpr std::size_t usual_tries = 64;
     const std::vector<GroupKeys::Word> words = keys_.words();
     words_in_key_ = words.size();
     const std::size_t most_groups =
         std::min<std::size_t>(input_.rows(), keys_.codes().value_or(SIZE_MAX));
     const std::size_t enough = std::min(std::bit_ceil(2 * most_groups), std::size_t{1} << 31U);
-    for (std::size_t slots = std::min(first_slots, enough);;
+    for (std::size_t slots = std::min(first_slots(), enough);;
          slots = std::min(growth * slots, enough)) {
       allocate(slots, false);
       Pipeline pass = input_;
@@ -155,8 +164,9 @@ class GroupTable {
       update(pass, [&](Glue& glue) {
         return write_search(glue, words, slots == enough ? slots : usual_tries);
       });
-      if (slots >= 2 * most_groups && slots == enough) return;
-      if (!schedule_.wait("whether the groups fit").table_is_full) return;
+      if (slots >= 2 * most_groups && slots == enough) return true;
+      if (!schedule_.wait("whether the groups fit").must_retry) return true;
+      if (suits_direct_table(std::min(2 * input_.rows(), 256 * slots))) return false;
       if (slots == enough) throw OutOfMemory("run a query", "there are more than 2^31 groups");
     }
   }

@@ -4,20 +4,24 @@
 #include <bit>
 
 #include "primitives/scan.hpp"
-#include "query/lower/records.hpp"
 #include "query/run/collect.hpp"
 
 namespace clrt::detail {
 namespace {
 
-constexpr unsigned part_bits = 8;
-constexpr std::size_t cluster_parts = 1U << part_bits;
+constexpr std::size_t most_parts = 256;
 
-/// scatter_parts keeps 9 bytes of local memory for each row, and 5 KiB more. On a GPU, 16 rows
-/// fill a work-item's registers.
+/// On a GPU, fewer parts leave a tile in longer runs, and more have smaller windows of the table.
+std::size_t parts_for(const Profile& profile, const KeyOrder& order) {
+  if (order.bytes == 0 || profile.cpu_shaped()) return most_parts;
+  return std::clamp(divide_up(order.bytes, profile.cache_bytes / 2), most_parts / 2, most_parts);
+}
+
+/// scatter_parts keeps 9 bytes of local memory for each row, and 5 KiB more. On a GPU, a larger
+/// tile would leave one group alone on its compute unit.
 std::size_t cluster_tile(const Profile& profile) {
   const std::size_t fitting = std::bit_floor((profile.local_bytes - 5 * kib) / 9);
-  return profile.cpu_shaped() ? fitting : std::min(fitting, 16 * profile.group_size);
+  return profile.cpu_shaped() ? fitting : std::min(fitting, 32 * profile.group_size);
 }
 
 Glue cluster_glue(const Pipeline& pipeline, Value part, const Records& records) {
@@ -95,25 +99,27 @@ bool can_cluster(std::span<const Cell> cells) {
   return std::cmp_less_equal(std::ranges::count_if(cells, &Cell::operator bool), columns_in_kernel);
 }
 
-Relation cluster(const Pipeline& pipeline, const KeyOrder& order, Value key) {
+Relation cluster(const Pipeline& pipeline, const KeyOrder& order, Value key,
+                 Records::Widths widths) {
   Schedule& schedule = pipeline.schedule();
   const std::size_t rows = pipeline.rows();
-  const Records records{pipeline.lowering(), pipeline.cells, rows, Records::by_type};
+  const Records records{pipeline.lowering(), pipeline.cells, rows, widths};
   schedule.note("kernel count_parts, and scatter_parts\n  bring ", rows, " rows of ",
                 records.words().size(), " words into the table's order");
   if (rows == 0) return records.relation();
 
-  const auto position_bits =
-      static_cast<unsigned>(order.range ? std::bit_width(order.range->span) : 32);
-  const Value shift =
-      pipeline.graph().number(std::max(position_bits, part_bits) - part_bits, "shift");
-  const Value part = order.position(pipeline.lowering(), key) >> shift;
+  Graph& graph = pipeline.graph();
+  const std::uint64_t positions = std::uint64_t{1} + (order.range ? order.range->span : UINT32_MAX);
+  const Value scale =
+      graph.number(((parts_for(schedule.profile(), order) << 32U) - 1) / positions, "scale");
+  const Value scaled = order.position(pipeline.lowering(), key).as(ty::u64) * scale;
+  const Value part = (scaled >> scaled.like(32)).as(ty::u32);
 
   const std::size_t tile = cluster_tile(schedule.profile());
   const std::size_t tiles = divide_up(rows, tile);
   const std::size_t counting_groups = std::min(tiles, schedule.profile().resident_groups);
-  const View<std::uint32_t> totals{schedule.zeros(cluster_parts, sizeof(std::uint32_t))};
-  const View<std::uint32_t> taken{schedule.zeros(cluster_parts, sizeof(std::uint32_t))};
+  const View<std::uint32_t> totals{schedule.zeros(most_parts, sizeof(std::uint32_t))};
+  const View<std::uint32_t> taken{schedule.zeros(most_parts, sizeof(std::uint32_t))};
   schedule.add({pipeline.shared_lowering(),
                 cluster_glue(pipeline, part, records),
                 "query/cluster.cl",
@@ -123,7 +129,8 @@ Relation cluster(const Pipeline& pipeline, const KeyOrder& order, Value key) {
                   library_kernel(queue, module, "scatter_parts")(queue, tiles, rows,
                                                                  prefix_sums(queue, totals), taken);
                 },
-                {{"PARTS", cluster_parts}, {"TILE", tile}, {"WORDS", records.words().size()}}});
+                {{"PARTS", most_parts}, {"TILE", tile}, {"WORDS", records.words().size()}},
+                schedule.profile().group_for(tile)});
   return records.relation();
 }
 

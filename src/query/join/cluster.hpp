@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "query/lower/records.hpp"
 #include "query/run/pipeline.hpp"
 
 namespace clrt::detail {
@@ -17,6 +18,7 @@ struct KeyOrder {
   std::size_t key_bytes;
   std::optional<KeyRange> range;  ///< Without one, keys are hashed.
   std::uint64_t seed = 0;
+  std::size_t bytes = 0;  ///< Of the table and its rows, once it is built.
 };
 
 /// What a sample of a pipeline's rows says of their way through a table.
@@ -34,6 +36,7 @@ bool can_cluster(std::span<const Cell> cells);
 
 /// The rows of a pipeline without tests, as Records, in the order of `key`'s positions, roughly.
 /// Does not block.
-Relation cluster(const Pipeline& pipeline, const KeyOrder& order, Value key);
+Relation cluster(const Pipeline& pipeline, const KeyOrder& order, Value key,
+                 Records::Widths widths);
 
 }  // namespace clrt::detail

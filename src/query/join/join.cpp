@@ -7,6 +7,7 @@
 #include "join/kinds.hpp"
 #include "query/join/host_parts.hpp"
 #include "query/join/join_table.hpp"
+#include "query/join/screen.hpp"
 #include "query/run/collect.hpp"
 
 namespace clrt::detail {
@@ -97,10 +98,17 @@ class Joining {
 
   bool probe(const Producer& left_side) {
     if (request_.lists_unmatched) right_marks_ = schedule_.zeros(table_->rows().rows, 1);
+    const bool drops_unmatched = !keeps_unmatched_probe_rows(step_.kind);
+    std::optional<Screen> screen;
     const bool wants_more = left_side([&](Pipeline& left) {
       left.is_whole &= !request_.lists_unmatched;
       drop_unneeded(left, execution_.needs_of(*plan_.inputs[0]));
-      const JoinTable::Way way = table_->way_for(left, step_.left_keys);
+      const JoinTable::Way way = table_->way_for(left, step_.left_keys, drops_unmatched);
+      if (way == JoinTable::screened) {
+        if (!screen) screen.emplace(execution_, table_->codes());
+        const JoinKey key = table_->code().key_of(left.lowering(), left.cells, step_.left_keys);
+        screen->apply(left, key.code);
+      }
       if (way == JoinTable::carrying) return carry(left);
       return way == JoinTable::gathering_late ? join_by_pairs(left) : join_as_they_come(left);
     });
@@ -118,7 +126,7 @@ class Joining {
   bool carry(Pipeline& left) const {
     left.is_ordered = false;
     return in_slices(left, [&](const Pipeline& part) {
-      Pipeline ordered = table_->in_own_order(part, left_, step_.left_keys);
+      Pipeline ordered = table_->in_own_order(part, left_, step_.left_keys, Records::plain_if_wide);
       return join_as_they_come(ordered);
     });
   }
@@ -161,6 +169,7 @@ class Joining {
 
   void join_in_place(Pipeline& pipeline) const {
     describe(pipeline);
+    pipeline.leave_cache_to(table_->bytes());
     const Value yes = pipeline.graph().truth(true);
     const JoinKey probe =
         table_->code().key_of(pipeline.lowering(), pipeline.cells, step_.left_keys);

@@ -6,6 +6,7 @@
 
 #include "join/table/table_input.hpp"
 #include "join/table/table_state.hpp"
+#include "query/join/screen.hpp"
 #include "query/lower/numbers.hpp"
 #include "query/lower/records.hpp"
 #include "query/run/collect.hpp"
@@ -13,9 +14,6 @@
 
 namespace clrt::detail {
 namespace {
-
-/// Their screen stays in the cache.
-constexpr std::size_t most_screened_rows = std::size_t{1} << 18U;
 
 /// A bitmap takes a bit for each key of the range, and its columns some bytes.
 bool is_narrow(const KeyRange& range, std::size_t rows, std::size_t columns) {
@@ -61,6 +59,7 @@ JoinTable::JoinTable(Execution& execution, const Schema& schema, const Producer&
   Collector collector{execution};
   const bool fits = side([&](Pipeline& pipeline) {
     if (build_bitmap(pipeline, schema)) return true;
+    is_filtered_ |= pipeline.has_steps();
     JoinKey own = code_.key_of(pipeline.lowering(), pipeline.cells, request_.keys);
     if (!request_.lists_unmatched)
       pipeline.keep(std::exchange(own.may_match, pipeline.graph().truth(true)));
@@ -86,11 +85,14 @@ void JoinTable::build_lookup(Execution& execution) {
   const std::size_t arrays = row_bytes_by_array(rows_).size() - 1;
   const bool is_large = rows_.rows * (row_bytes(rows_) + 3 * code_.bytes()) > cache_bytes;
   if (arrays != 0 && is_large && code_.is_exact()) {
-    const KeyRange range = find_range(schedule.queue(), codes->elements, false);
+    const std::optional<KeyRange> range =
+        Layout::needs_no_range(context, rows_.rows, code_.bytes())
+            ? find_range(schedule.queue(), codes->elements, false)
+            : useful_range(schedule.queue(), codes->elements, false);
     follow(Layout::choose(context, rows_.rows, code_.bytes(), range));
     const Pipeline rows{execution, rows_, {}};
     if (is_scattered(rows, order_, rows.cells.back().value)) {
-      rows_ = cluster(rows, order_, rows.cells.back().value);
+      rows_ = cluster(rows, order_, rows.cells.back().value, Records::by_type);
       codes = collect({execution, {rows_.rows, {rows_.columns.back()}}, {}}).columns.front();
     }
   }
@@ -107,9 +109,9 @@ void JoinTable::build_lookup(Execution& execution) {
   const std::optional<KeyIndex>& index = state_of(*lookup_).index();
   if (!index) return;
   follow(index->layout());
-  passes_cache_ = index_bytes() + rows_.rows * row_bytes(rows_) > 2 * cache_bytes;
-  if (schedule.profile().cpu_shaped() && !order_.range && rows_.rows <= most_screened_rows)
-    codes_ = codes;
+  order_.bytes = index_bytes() + rows_.rows * row_bytes(rows_);
+  passes_cache_ = order_.bytes > 2 * cache_bytes;
+  if (!order_.range || passes_cache_) codes_ = codes;
 }
 
 void JoinTable::follow(const Layout& layout) {
@@ -139,13 +141,15 @@ bool JoinTable::build_bitmap(Pipeline& pipeline, const Schema& schema) {
   const std::size_t most_cached = 2 * schedule.profile().cache_bytes;
   const bool clusters = columns != 0 && slots * row_bytes(pipeline.cells) > 2 * most_cached &&
                         is_scattered(pipeline, order_, pipeline.cells[key].value);
-  Pipeline rows = clusters ? in_own_order(pipeline, schema, request_.keys) : pipeline;
+  Pipeline rows =
+      clusters ? in_own_order(pipeline, schema, request_.keys, Records::by_type) : pipeline;
 
   const Cell own = rows.cells[key];
   drop_unneeded(rows, request_.columns);
   const Records records{rows.lowering(), rows.cells, slots, Records::by_range};
   rows_ = records.relation();
-  passes_cache_ = index_bytes() + slots * row_bytes(rows_) > most_cached;
+  order_.bytes = index_bytes() + slots * row_bytes(rows_);
+  passes_cache_ = order_.bytes > most_cached;
 
   rows.lowering().include("join/table/bitmap.cl");
   const Value size = rows.graph().number(static_cast<std::uint32_t>(range->span + 1), "size");
@@ -169,18 +173,29 @@ Value JoinTable::ordered_by(const JoinKey& key) const {
   return bitmap_.size != 0 ? key.keys.front().value : key.code;
 }
 
+/// Even in the cache a search costs far more than a screen: on a CPU, a mispredicted branch or two.
+/// Most searches may fail where the table is far smaller than the probe, above all behind a filter.
+bool JoinTable::is_worth_screening(const Pipeline& left) const {
+  constexpr std::size_t most_rows = std::size_t{1} << 18U;
+  return (is_filtered_ || left.schedule().profile().cpu_shaped()) && rows_.rows <= most_rows &&
+         left.rows() >= 16 * std::max<std::size_t>(rows_.rows, 4096);
+}
+
 /// Costs are in bytes that stream through memory.
-JoinTable::Way JoinTable::way_for(const Pipeline& left, std::span<const std::size_t> keys) const {
+JoinTable::Way JoinTable::way_for(const Pipeline& left, std::span<const std::size_t> keys,
+                                  bool drops_unmatched) const {
   constexpr double miss_bytes = 64;
-  if (!passes_cache_) return as_they_come;
-  const auto bytes = static_cast<double>(index_bytes() + rows_.rows * row_bytes(rows_));
+  const Profile& profile = left.schedule().profile();
+  const bool may_screen = drops_unmatched && codes_ && Screen::can_hold(profile, rows_.rows);
+  if (!passes_cache_) return may_screen && is_worth_screening(left) ? screened : as_they_come;
+  const auto bytes = static_cast<double>(order_.bytes);
   if (static_cast<double>(left.rows()) * miss_bytes < bytes) return as_they_come;
 
   Pipeline trial = left;
   const JoinKey key = code_.key_of(trial.lowering(), trial.cells, keys);
   const Value found = find(trial, key).second;
   const Survey seen = survey(trial, order_.position(trial.lowering(), ordered_by(key)), found);
-  const bool index_misses = index_bytes() > 2 * left.schedule().profile().cache_bytes;
+  const bool index_misses = index_bytes() > 2 * profile.cache_bytes;
   const double misses =
       seen.jumping * ((index_misses ? 1 : 0) +
                       seen.matched * static_cast<double>(row_bytes_by_array(rows_).size()));
@@ -191,18 +206,19 @@ JoinTable::Way JoinTable::way_for(const Pipeline& left, std::span<const std::siz
   if (code_.is_exact() && can_cluster(left.cells) && seen.matched > 0.25 &&
       saved > seen.rows * moved)
     return carrying;
+  if (may_screen && index_misses && seen.matched <= 0.25) return screened;
   // A LookupTable partitions the codes alone.
   return lookup_ && index_misses && has_single_matches(false) ? gathering_late : as_they_come;
 }
 
 Pipeline JoinTable::in_own_order(const Pipeline& rows, const Schema& schema,
-                                 std::span<const std::size_t> keys) const {
+                                 std::span<const std::size_t> keys, Records::Widths widths) const {
   Execution& execution = rows.lowering().execution();
   Pipeline passed = rows;
   passed.is_ordered = false;
   if (rows.has_steps()) passed = {execution, collect(passed), schema};
   const JoinKey key = code_.key_of(passed.lowering(), passed.cells, keys);
-  Pipeline ordered{execution, cluster(passed, order_, ordered_by(key)), schema};
+  Pipeline ordered{execution, cluster(passed, order_, ordered_by(key), widths), schema};
   ordered.is_whole = rows.is_whole;
   ordered.is_ordered = false;
   ordered.is_clustered = true;
@@ -256,31 +272,8 @@ std::pair<Value, Value> JoinTable::find(Pipeline& pipeline, const JoinKey& probe
   return {entry, probe.may_match & (entry != entry.like(no_row))};
 }
 
-/// On a CPU a search costs a mispredicted branch or two. Where the table is far smaller than the
-/// probe, most searches may fail. A bitmap of the codes' hashes turns those away without a branch.
-void JoinTable::screen(Pipeline& pipeline, Value code) const {
-  const auto bits = static_cast<std::uint32_t>(std::bit_ceil(32 * rows_.rows));
-  const RawView words = pipeline.schedule().zeros(bits / 32, sizeof(std::uint32_t));
-  const auto slot_in = [&](const Pipeline& rows, Value own) {
-    Graph& graph = rows.graph();
-    rows.lowering().include("join/table/bitmap.cl");
-    const Value hash = graph.call(ty::u64, "stir", {own.as(ty::u64)}).as(ty::u32);
-    return (hash & graph.number(bits - 1, "last_bit")).named("slot");
-  };
-  const Pipeline codes{pipeline.lowering().execution(), {rows_.rows, {codes_}}, {}};
-  const Value slot = slot_in(codes, codes.cells.front().value);
-  codes.run({"build_screen", [&](Glue& glue) {
-               glue.line("EACH_ROW bitmap_insert($, $);",
-                         codes.graph().output(ty::u32, words, "screen"), slot);
-             }});
-  pipeline.describe("screen with ", bits, " bits");
-  pipeline.keep(bit_of(pipeline.graph().input(ty::u32, words, "screen"), slot_in(pipeline, code)));
-}
-
 Value JoinTable::keep(Pipeline& pipeline, const JoinKey& probe, bool wanted) const {
   if (lookup_) {
-    if (wanted && codes_ && pipeline.rows() >= 16 * std::max<std::size_t>(rows_.rows, 4096))
-      screen(pipeline, probe.code);
     const auto [entry, found] = find(pipeline, probe);
     pipeline.keep(wanted ? found : !found);
     return entry;

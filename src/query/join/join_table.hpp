@@ -31,7 +31,7 @@ struct BuildRequest {
 class JoinTable {
  public:
   /// How a pipeline's rows are best taken through the table.
-  enum Way : std::uint8_t { as_they_come, carrying, gathering_late };
+  enum Way : std::uint8_t { as_they_come, screened, carrying, gathering_late };
 
   JoinTable(Execution& execution, const Schema& schema, const Producer& side, BuildRequest request);
 
@@ -45,14 +45,17 @@ class JoinTable {
   /// What an entry indexes.
   const Relation& rows() const noexcept { return rows_; }
   const JoinCode& code() const noexcept { return code_; }
+  std::size_t bytes() const noexcept { return order_.bytes; }
   bool passes_cache() const noexcept { return passes_cache_; }
   std::string layout() const;
 
   /// Blocks for a sample, if the table passes the cache.
-  Way way_for(const Pipeline& left, std::span<const std::size_t> keys) const;
+  Way way_for(const Pipeline& left, std::span<const std::size_t> keys, bool drops_unmatched) const;
+  /// For a Screen, if that is the way.
+  const std::shared_ptr<const Stored>& codes() const noexcept { return codes_; }
   /// Either side's rows, clustered in the order of the table's memory.
   Pipeline in_own_order(const Pipeline& rows, const Schema& schema,
-                        std::span<const std::size_t> keys) const;
+                        std::span<const std::size_t> keys, Records::Widths widths) const;
 
   /// The entry of a probe, and whether it has one.
   std::pair<Value, Value> find(Pipeline& pipeline, const JoinKey& probe) const;
@@ -68,13 +71,14 @@ class JoinTable {
   /// The bytes of the bitmap or of the lookup table.
   std::size_t index_bytes() const;
   Value ordered_by(const JoinKey& key) const;
-  void screen(Pipeline& pipeline, Value code) const;
+  bool is_worth_screening(const Pipeline& left) const;
   Value slot_of(const JoinKey& probe, Value size) const;
 
   BuildRequest request_;
   JoinCode code_;
   KeyOrder order_;
   bool passes_cache_ = false;
+  bool is_filtered_ = false;
   Relation rows_;
   RawView bitmap_;
   std::shared_ptr<const LookupTable> lookup_;

@@ -61,6 +61,11 @@ Packing pack(WordFiller& filler, const Cell& cell, const std::optional<KeyRange>
   return packing;
 }
 
+bool can_be_plain(const Cell& cell) {
+  return cell.type.kind() != Kind::string && !is_wide(cell.type) && !cell.may_be_null() &&
+         identity_width(cell) >= 32;
+}
+
 }  // namespace
 
 Records::Records(Lowering& lowering, std::span<const Cell> cells, std::size_t rows, Widths widths)
@@ -70,6 +75,15 @@ Records::Records(Lowering& lowering, std::span<const Cell> cells, std::size_t ro
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const Cell& cell = cells[i];
     if (!cell || cell.type.kind() == Kind::null) continue;
+    if (widths == plain_if_wide && can_be_plain(cell)) {
+      Stored column = lowering.allocate_for(cell, rows);
+      WordFiller own;
+      pack(own, cell, {});
+      const ClType type = cl_type(unsigned_type(column.elements.element_size));
+      words_.push_back({column.elements, own.values.front().as(type)});
+      relation_.columns[i] = std::make_shared<const Stored>(std::move(column));
+      continue;
+    }
     const bool narrows = widths == by_range && cell.type.kind() != Kind::string;
     packings[i] =
         pack(filler, cell, narrows ? lowering.schedule().range_of(cell.origin) : std::nullopt);
@@ -83,7 +97,7 @@ Records::Records(Lowering& lowering, std::span<const Cell> cells, std::size_t ro
   }
 
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (!cells[i]) continue;
+    if (!cells[i] || relation_.columns[i]) continue;
     packings[i].words = arrays;
     relation_.columns[i] = std::make_shared<const Stored>(
         Stored{.type = cells[i].type,

@@ -17,8 +17,11 @@ class Records {
     Value value;
   };
 
-  /// Whether a column takes only the bytes that its range needs. Finding that may block.
-  enum Widths : std::uint8_t { by_type, by_range };
+  enum Widths : std::uint8_t {
+    by_type,
+    by_range,       ///< A column takes only the bytes that its range needs. Finding that may block.
+    plain_if_wide,  ///< Numbers of 4 or 8 bytes without nulls are columns that a result can share.
+  };
 
   /// Room for `rows` of the cells that are not empty.
   Records(Lowering& lowering, std::span<const Cell> cells, std::size_t rows, Widths widths);

@@ -92,7 +92,12 @@ void Lowering::store(Glue& glue, const Cell& cell, const Stored& column, Value p
   const ClType type = is_wide_row ? ty::wide : cl_type(column.element);
   const RawView elements =
       is_wide_row ? as_units(column.elements, sizeof(Int128)) : column.elements;
-  glue.line("EACH_ROW $[$] = $;", graph_.output(type, elements, name), place, value.as(type));
+  // Results should not push a table out of the cache.
+  glue.line(elements.element_size == 4 ? "EACH_ROW store_once((global uint*)$ + $, as_uint($));"
+            : elements.element_size == 8
+                ? "EACH_ROW store_once_wide((global ulong*)$ + $, as_ulong($));"
+                : "EACH_ROW $[$] = $;",
+            graph_.output(type, elements, name), place, value.as(type));
   if (!cell.may_be_null()) return;
   const Value bits = graph_.output(ty::u32, as_units(raw_of(column.validity.bits), 4), "validity");
   glue.line("EACH_ROW if (!$) write_null($, $);", cell.valid.named("valid"), bits, place);

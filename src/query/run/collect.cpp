@@ -34,8 +34,9 @@ class Writer {
     }
   }
 
-  /// The pipeline has no tests, so it may be run for a few columns at a time.
+  /// Rows keep their places, so the pipeline may be run for a few columns at a time.
   void write_every_row(Value place) const {
+    if (size() == 0 && pipeline_.has_steps()) pipeline_.run({"test_rows"});
     for (std::size_t first = 0; first < size(); first += columns_in_kernel) {
       pipeline_.run({"write_rows", [&](Glue& glue) {
                        write(glue, place, first, std::min(columns_in_kernel, size() - first));
@@ -58,13 +59,22 @@ class Writer {
   std::vector<std::pair<std::size_t, Stored>> columns_;
 };
 
+/// Behind a test the data decides between sharing and a copy, so the two must be alike: in their
+/// form, in what has been checked, and in that no later write of the user's reaches them.
+bool may_share(const Stored& column, bool is_behind_test) {
+  if (column.is_borrowed || !is_behind_test) return !column.is_borrowed;
+  const Kind kind = column.type.kind();
+  const bool has_one_form = kind != Kind::string && kind != Kind::decimal && kind != Kind::boolean;
+  return !column.is_users && (column.is_checked || has_one_form);
+}
+
 /// A column that the pipeline only passes on is shared.
 Relation collect_every_row(const Pipeline& pipeline) {
   Relation relation{pipeline.rows(), decltype(Relation::columns)(pipeline.cells.size())};
   Writer writer{pipeline, relation.rows};
   for (std::size_t i = 0; i < pipeline.cells.size(); ++i) {
     const std::shared_ptr<const Stored>& stored = pipeline.cells[i].stored;
-    if (stored && !stored->is_borrowed) {
+    if (stored && may_share(*stored, pipeline.has_steps())) {
       relation.columns[i] =
           stored->rows == relation.rows
               ? stored
@@ -114,25 +124,17 @@ Relation collect_in_order(const Pipeline& pipeline, std::size_t limit) {
   return collect_every_row(pipeline.at_rows(rows.slice(0, std::min(rows.size(), limit))));
 }
 
-/// The rows for which to make room, if it is worth appending them. Where room for every row would
-/// be much, a sample says how many will pass.
-std::optional<std::size_t> room_to_append(const Pipeline& pipeline) {
-  const auto columns =
-      static_cast<std::size_t>(std::ranges::count_if(pipeline.cells, &Cell::operator bool));
-  if (pipeline.is_ordered || columns > 2 * columns_in_kernel) return {};
-  const Schedule& schedule = pipeline.schedule();
-  const std::size_t affordable =
-      schedule.free_bytes() / 4 / (8 * std::max<std::size_t>(columns, 1));
-  if (pipeline.rows() <= affordable &&
-      pipeline.rows() * columns * 8 <= 20 * schedule.profile().cache_bytes)
-    return pipeline.rows();
+/// If it proves true that every row passes, as in a join on a foreign key.
+std::optional<Relation> collect_if_all_pass(const Pipeline& pipeline) {
+  Relation rows = collect_every_row(pipeline.expecting_every_row());
+  if (pipeline.schedule().wait("whether every row has passed").must_retry) return {};
+  return rows;
+}
 
-  const Sample taken = sample(pipeline, pipeline.graph().constant(ty::u64, 0));
+/// How many rows will pass, with a margin.
+std::size_t likely_rows(const Sample& taken) {
   const auto passed = static_cast<double>(taken.values.size());
-  const auto likely =
-      static_cast<std::size_t>((passed + 5 * std::sqrt(passed) + 16) * taken.weight);
-  const std::size_t room = std::min(likely, pipeline.rows());
-  return room <= affordable ? std::optional{room} : std::nullopt;
+  return static_cast<std::size_t>((passed + 5 * std::sqrt(passed) + 16) * taken.weight);
 }
 
 /// The gather takes offsets, so each span becomes two of those.
@@ -166,11 +168,25 @@ std::shared_ptr<const Stored> packed(Execution& execution,
 Relation collect(const Pipeline& pipeline, std::size_t limit) {
   if (!pipeline.has_steps())
     return collect_every_row(pipeline.slice(0, std::min(pipeline.rows(), limit)));
-  std::optional<std::size_t> room;
-  if (limit >= pipeline.rows()) room = room_to_append(pipeline);
-  if (!room) return collect_in_order(pipeline, limit);
+  const auto columns =
+      std::max<std::size_t>(std::ranges::count_if(pipeline.cells, &Cell::operator bool), 1);
+  if (limit < pipeline.rows() || columns > 2 * columns_in_kernel)
+    return collect_in_order(pipeline, limit);
+
+  // Where room for every row would be much, a sample says how many will pass.
+  const Schedule& schedule = pipeline.schedule();
+  const std::size_t affordable = schedule.free_bytes() / 4 / (8 * columns);
+  std::size_t room = pipeline.rows();
+  if (room > std::min(affordable, 20 * schedule.profile().cache_bytes / (8 * columns))) {
+    const Sample taken = sample(pipeline, pipeline.graph().constant(ty::u64, 0));
+    if (taken.has_all && room <= affordable) {
+      if (std::optional<Relation> rows = collect_if_all_pass(pipeline)) return std::move(*rows);
+    }
+    room = std::min(room, likely_rows(taken));
+  }
+  if (pipeline.is_ordered || room > affordable) return collect_in_order(pipeline, limit);
   for (;;) {
-    if (std::optional<Relation> rows = append_rows(pipeline, *room)) return std::move(*rows);
+    if (std::optional<Relation> rows = append_rows(pipeline, room)) return std::move(*rows);
   }
 }
 
@@ -191,6 +207,7 @@ Sample sample(const Pipeline& pipeline, Value value) {
   for (const std::uint64_t marked : download(schedule.queue(), View<const std::uint64_t>{values})) {
     if (marked != 0) taken.values.push_back(marked - 1);
   }
+  taken.has_all = taken.values.size() == some.rows();
   return taken;
 }
 

@@ -17,6 +17,7 @@ Relation collect(const Pipeline& pipeline, std::size_t limit = SIZE_MAX);
 struct Sample {
   std::vector<std::uint64_t> values;  ///< In the order of their rows.
   double weight;                      ///< How many rows each stands for.
+  bool has_all = false;               ///< None of those rows has failed.
 };
 
 /// `value` has at most 63 bits. Blocks.

@@ -13,8 +13,8 @@ constexpr std::size_t large_bitmap_bytes = 128 * kib;
 
 /// Whether a sieve can afford to repeat it for every row of a tile. It spends from `budget`.
 bool is_cheap(const Graph& graph, std::uint32_t id, int& budget) {
-  constexpr std::array<std::string_view, 5> cheap_calls{"bit_at", "bitmap_slot", "bitmap_find",
-                                                        "check", "min"};
+  constexpr std::array<std::string_view, 8> cheap_calls{
+      "bit_at", "bitmap_slot", "bitmap_find", "check", "min", "screen_bits", "screen_word", "stir"};
   const Node& node = graph[id];
   if (node.is_leaf() || !node.varies) return true;
   if (--budget < 0 ||
@@ -31,11 +31,11 @@ bool is_cheap(Value test) {
 }
 
 /// The rows that a work-item has in flight. Each takes registers on a GPU, and stack on a CPU.
-std::size_t batch_for(const Profile& profile, const Graph& graph) {
+std::size_t batch_for(const Profile& profile, const Graph& graph, std::size_t sink_bytes) {
   constexpr std::size_t large_graph = 600;
   if (profile.cpu_shaped()) return graph.size() > large_graph ? 64 : 1024;
   if (graph.size() > large_graph || profile.ptx == 0) return graph.size() > large_graph ? 1 : 2;
-  return 4;
+  return sink_bytes > 32 * kib ? 2 : 4;  // few such groups fit, so none may be lost to registers
 }
 
 struct Grid {
@@ -109,6 +109,10 @@ void Pipeline::add_row(const Relation& relation, const Schema& names, Value row,
   }
 }
 
+void Pipeline::leave_cache_to(std::size_t table_bytes) const {
+  if (table_bytes > schedule().profile().cache_bytes / 2) row_.mark_as_scanning();
+}
+
 void Pipeline::keep(Value test) {
   if (!test.is_true()) steps_.push_back({test});
 }
@@ -130,6 +134,16 @@ void Pipeline::keep_bit(Value words, std::size_t bits, Value size, Value slot, b
 
 void Pipeline::mark(const RawView& marks, Value index, Value condition) {
   steps_.push_back({condition, graph().output(ty::u8, marks, "marks")[index]});
+}
+
+Pipeline Pipeline::expecting_every_row() const {
+  Pipeline hopeful = *this;
+  for (Step& step : hopeful.steps_) {
+    if (step.mark.empty())
+      step.test =
+          graph().call(ty::boolean, "expect", {step.test, graph().variable(ty::u32, "&fault")});
+  }
+  return hopeful;
 }
 
 Pipeline Pipeline::at_rows(const View<const RowId>& list) const {
@@ -204,7 +218,7 @@ void Pipeline::run(const Sink& sink) const {
   const Profile& profile = schedule().profile();
   const bool sieved = list_.empty() && !steps_.empty() && steps_.front().mark.empty() &&
                       is_cheap(steps_.front().test);
-  const std::size_t batch = batch_for(profile, graph());
+  const std::size_t batch = batch_for(profile, graph(), sink.local_bytes);
   const std::size_t local_bytes = staged_.bytes + sink.local_bytes;
   const Grid grid = grid_for(profile, rows_, group_size(), batch, local_bytes, is_clustered);
 

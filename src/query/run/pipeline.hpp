@@ -32,6 +32,10 @@ class Pipeline {
   /// Appends the cells of a relation's row.
   void add_row(const Relation& relation, const Schema& names, Value row, Value exists = {});
 
+  /// Beside a table that needs the cache, the scanned columns leave it first. Otherwise they stay,
+  /// since a batch may read again what the sieve has read.
+  void leave_cache_to(std::size_t table_bytes) const;
+
   /// Drops the rows for which it is false.
   void keep(Value test);
   /// The same for a bit of a bitmap, which is read from local memory if this is the first test.
@@ -39,6 +43,8 @@ class Pipeline {
   /// Sets marks[index] where `condition` holds.
   void mark(const RawView& marks, Value index, Value condition);
   bool has_steps() const noexcept { return !steps_.empty(); }
+  /// The same, but a row that fails a test has the host try again.
+  Pipeline expecting_every_row() const;
   /// The same cells at the rows that `list` has, which have passed all tests. `place` counts them.
   Pipeline at_rows(const View<const RowId>& list) const;
   /// The same tests and cells at `stretches` of `length` rows, which are evenly spread.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <future>
 
 #include "query/run/execution.hpp"
@@ -13,7 +14,7 @@ class HostChunksOfTable {
   HostChunksOfTable(const Context& context, Relation table) : table_(std::move(table)) {
     // Two chunks are on the device at once, and a step may copy one several times.
     const MemoryStats memory = context.memory();
-    const std::size_t usual = profile_of(context).shares_host_memory ? 1024 * mib : 128 * mib;
+    const std::size_t usual = profile_of(context).shares_host_memory ? 1024 * mib : 512 * mib;
     most_bytes_ = std::min({usual, (memory.budget_bytes - memory.used_bytes) / 16,
                             context.device().max_allocation_bytes});
   }
@@ -21,8 +22,9 @@ class HostChunksOfTable {
   /// The rows from `first` on, on the device. Blocks.
   Relation load(Queue& queue, std::size_t first) const {
     Relation chunk{std::min(table_.rows - first, max_rows / 2), table_.columns};
+    // Powers of two let each chunk reuse the memory of an earlier one.
     while (chunk.rows > 1 && host_bytes(first, chunk.rows) > most_bytes_)
-      chunk.rows = divide_up(chunk.rows, 2);
+      chunk.rows = std::bit_floor(chunk.rows - 1);
     for (std::shared_ptr<const Stored>& column : chunk.columns) {
       if (!column) continue;
       Stored part = column->slice(first, chunk.rows);

@@ -14,22 +14,24 @@ namespace {
 constexpr std::string_view running = "run a query";
 
 /// As in query/scan.cl. Faults have the codes after it.
-constexpr std::uint32_t table_is_full = 1;
+constexpr std::uint32_t must_retry = 1;
 
 /// One fill clears this for the status and for all of a query's small tables.
 constexpr std::size_t zero_block_bytes = 512 * kib;
 constexpr std::size_t zero_alignment = 128;
 
-/// Pipelines wait for memory, so they need a thousand work-items on each compute unit.
 Module module_of(const Schedule::Work& work) {
-  return {.file = work.file, .settings = work.settings, .glue = &work.glue, .most_registers = 64};
+  return {.file = work.file,
+          .settings = work.settings,
+          .group_size = work.group_size,
+          .glue = &work.glue};
 }
 
 std::string message_of(const Fault& fault) {
   switch (fault.kind) {
     case Fault::overflow:
       return concat(text_of(*fault.expression), " overflows ", to_string(fault.type),
-                    "; cast to a wider type first, or ask for wrapping");
+                    "; cast to a wider type first");
     case Fault::division_by_zero:
       return text_of(*fault.expression) + " divides by zero";
     case Fault::too_many_digits:
@@ -133,7 +135,7 @@ std::uint32_t Schedule::code_of(const Fault& fault) {
   const auto index =
       static_cast<std::uint32_t>(std::ranges::find(faults_, fault) - faults_.begin());
   if (index == faults_.size()) faults_.push_back(fault);
-  return table_is_full + 1 + index;
+  return must_retry + 1 + index;
 }
 
 Schedule::Status Schedule::wait(std::string_view reason) {
@@ -142,10 +144,10 @@ Schedule::Status Schedule::wait(std::string_view reason) {
   download(queue(), status_, words.data(), words.size());
   has_unreported_work_ = false;
   const auto [code, counted] = words;
-  if (code > table_is_full)
-    throw InvalidArgument(running, message_of(faults_.at(code - table_is_full - 1)));
-  if (code == table_is_full) clrt::fill(queue_, View<std::uint32_t>{status_.slice(0, 1)}, 0);
-  return {code == table_is_full, counted - std::exchange(counted_, counted)};
+  if (code > must_retry)
+    throw InvalidArgument(running, message_of(faults_.at(code - must_retry - 1)));
+  if (code == must_retry) clrt::fill(queue_, View<std::uint32_t>{status_.slice(0, 1)}, 0);
+  return {code == must_retry, counted - std::exchange(counted_, counted)};
 }
 
 void Schedule::finish() {

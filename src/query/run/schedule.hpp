@@ -43,11 +43,12 @@ class Schedule {
     std::string_view kernel;
     std::function<void(Queue&, const LibraryKernel&, const Module&)> launch;
     std::vector<Module::Setting> settings;
+    std::size_t group_size = 0;
   };
 
   /// What kernels have reported.
   struct Status {
-    bool table_is_full;
+    bool must_retry;
     std::uint32_t appended;  ///< The places that `counter` has given out since the last wait.
   };
 

@@ -90,7 +90,8 @@ Field::Field(std::string name, const Column& column, const std::optional<Type>& 
                                   .element = column.type(),
                                   .elements = detail::raw_of(column),
                                   .text = column.bytes(),
-                                  .validity = column.validity()},
+                                  .validity = column.validity(),
+                                  .is_users = true},
                            name_, type)) {}
 
 Field::Field(std::string name, const View<const Decimal128>& values, const Type& type,
@@ -103,7 +104,8 @@ Field::Field(std::string name, const View<const Decimal128>& values, const Type&
                                 .element = ColumnType::int64,
                                 .lanes = 2,
                                 .elements = halves,
-                                .validity = checked.validity()},
+                                .validity = checked.validity(),
+                                .is_users = true},
                          name_, type);
 }
 

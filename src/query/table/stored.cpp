@@ -3,6 +3,7 @@
 #include "clrt/primitives/copy.hpp"
 #include "clrt/runtime/zero_copy.hpp"
 #include "join/host/cells.hpp"
+#include "query/table/narrow_upload.hpp"
 #include "runtime/base/value_type.hpp"
 #include "runtime/context/profile.hpp"
 
@@ -34,7 +35,8 @@ Stored Stored::slice(std::size_t first, std::size_t count) const {
 
 Stored Stored::on_device(Queue& queue, bool may_borrow) const {
   Stored copy = *this;
-  const Column column = borrow(queue, *host);
+  const std::optional<RawView> widened = upload_narrowed(queue, *host, lanes);
+  const Column column = widened ? Column{host->type(), *widened, {}, {}} : borrow(queue, *host);
   copy.elements = raw_of(column);
   copy.text = column.bytes();
   if (host_validity.bits != nullptr) {

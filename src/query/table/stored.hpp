@@ -61,6 +61,7 @@ struct Stored {
 
   bool is_checked = false;   ///< A kernel wrote it, so its decimals and codes are in range.
   bool is_borrowed = false;  ///< It may be the user's host memory, which no result may refer to.
+  bool is_users = false;     ///< It is a view of the user's, who may write to it after a run.
 
   bool has_spans() const noexcept {
     return type.kind() == Kind::string && !dictionary && !is_string(element);

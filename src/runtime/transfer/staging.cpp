@@ -29,11 +29,18 @@ Stage::~Stage() { settle(event_); }
 
 const Event& Stage::upload(Queue& queue, const void* source, const RawView& destination) {
   finish();
-  if (is_pinned()) {
-    state_of(context_).workers.copy(pinned_.data(), source, destination.bytes());
-    source = pinned_.data();
-  }
-  return event_ = start_upload(queue, source, destination.size, destination);
+  if (!is_pinned()) return event_ = start_upload(queue, source, destination.size, destination);
+  state_of(context_).workers.copy(pinned_.data(), source, destination.bytes());
+  return upload_memory(queue, destination);
+}
+
+std::byte* Stage::memory() {
+  finish();
+  return pinned_.data();
+}
+
+const Event& Stage::upload_memory(Queue& queue, const RawView& destination) {
+  return event_ = start_upload(queue, pinned_.data(), destination.size, destination);
 }
 
 const Event& Stage::download(Queue& queue, const RawView& source, void* destination) {

@@ -28,6 +28,11 @@ class Stage {
   const Event& upload(Queue& queue, const void* source, const RawView& destination);
   const Event& download(Queue& queue, const RawView& source, void* destination);
 
+  /// In a pinned stage, a caller may instead write a chunk to its `memory`, which first finishes
+  /// the chunk before, and then upload that.
+  std::byte* memory();
+  const Event& upload_memory(Queue& queue, const RawView& destination);
+
   /// Blocks until the chunk has arrived.
   void finish();
 

@@ -18,18 +18,22 @@ constexpr std::chrono::microseconds stay_awake{300};
 }  // namespace
 
 void CopyWorkers::copy(void* destination, const void* source, std::size_t bytes) {
-  if (wanted_ == 0 || bytes < 4 * piece_bytes) {
-    std::memcpy(destination, source, bytes);
-    return;
-  }
-  Job job{static_cast<std::byte*>(destination), static_cast<const std::byte*>(source), bytes,
-          bytes};
+  share(bytes, 1, [=](std::size_t first, std::size_t count) {
+    std::memcpy(static_cast<std::byte*>(destination) + first,
+                static_cast<const std::byte*>(source) + first, count);
+  });
+}
+
+void CopyWorkers::share(std::size_t size, std::size_t element_bytes, const Work& work) {
+  const std::size_t piece = piece_bytes / element_bytes;
+  if (wanted_ == 0 || size < 4 * piece) return work(0, size);
+  Job job{work, piece, size, size};
   std::unique_lock lock{mutex_};
   start();
   jobs_.push_back(&job);
   has_jobs_ = true;
   posted_.notify_all();
-  while (job.unclaimed != 0) copy_piece(job, lock);
+  while (job.unclaimed != 0) do_piece(job, lock);
   lock.unlock();
   while (job.unfinished != 0) std::this_thread::yield();  // for the pieces that workers still hold
 }
@@ -48,7 +52,7 @@ void CopyWorkers::work(const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
   std::unique_lock lock{mutex_};
   while (posted_.wait(lock, stop, [&] { return !jobs_.empty(); })) {
-    while (!jobs_.empty()) copy_piece(*jobs_.front(), lock);
+    while (!jobs_.empty()) do_piece(*jobs_.front(), lock);
     lock.unlock();
     const Clock::time_point bedtime = Clock::now() + stay_awake;
     while (!has_jobs_ && Clock::now() < bedtime) std::this_thread::yield();
@@ -56,16 +60,16 @@ void CopyWorkers::work(const std::stop_token& stop) {
   }
 }
 
-void CopyWorkers::copy_piece(Job& job, std::unique_lock<std::mutex>& lock) {
-  const std::size_t bytes = std::min(piece_bytes, job.unclaimed);
-  const std::size_t first = job.unclaimed -= bytes;
+void CopyWorkers::do_piece(Job& job, std::unique_lock<std::mutex>& lock) {
+  const std::size_t count = std::min(job.piece, job.unclaimed);
+  const std::size_t first = job.unclaimed -= count;
   if (first == 0) {
     std::erase(jobs_, &job);
     has_jobs_ = !jobs_.empty();
   }
   lock.unlock();
-  std::memcpy(job.destination + first, job.source + first, bytes);
-  job.unfinished -= bytes;  // after which its owner may end the job
+  job.work(first, count);
+  job.unfinished -= count;  // after which its owner may end the job
   lock.lock();
 }
 

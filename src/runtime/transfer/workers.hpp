@@ -3,6 +3,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
+#include <functional>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -18,19 +19,23 @@ class CopyWorkers {
   /// The calling thread works too, and returns when all is copied.
   void copy(void* destination, const void* source, std::size_t bytes);
 
+  /// The same for other work on so many elements, which must not throw.
+  using Work = std::function<void(std::size_t first, std::size_t count)>;
+  void share(std::size_t size, std::size_t element_bytes, const Work& work);
+
   std::size_t threads() const noexcept { return wanted_; }
 
  private:
   struct Job {
-    std::byte* destination;
-    const std::byte* source;
-    std::size_t unclaimed;  // bytes; pieces are claimed from the end
+    const Work& work;
+    std::size_t piece;
+    std::size_t unclaimed;  // pieces are claimed from the end
     std::atomic<std::size_t> unfinished;
   };
 
   void start();
   void work(const std::stop_token& stop);
-  void copy_piece(Job& job, std::unique_lock<std::mutex>& lock);
+  void do_piece(Job& job, std::unique_lock<std::mutex>& lock);
 
   const std::size_t wanted_;
   std::mutex mutex_;
