@@ -12,6 +12,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -174,7 +175,10 @@ void bind_runtime(nb::module_& module) {
       .def(
           "__init__",
           [](clrt::Queue* self, const std::string& device, std::optional<std::size_t> budget) {
-            new (self) clrt::Queue{clrt::Context{{.device = device, .memory_budget = budget}}};
+            // The libraries beside it use every core too.
+            const std::size_t others = std::clamp(std::thread::hardware_concurrency(), 1U, 16U) - 1;
+            new (self) clrt::Queue{clrt::Context{
+                {.device = device, .memory_budget = budget, .staging_threads = others}}};
           },
           nb::arg("device"), nb::arg("memory_budget").none(), WithoutGil{})
       .def("device", [](const clrt::Queue& queue) { return fields_of(queue.context().device()); })

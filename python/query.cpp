@@ -123,9 +123,9 @@ void bind_tables(nb::module_& module) {
   nb::class_<q::Field>(module, "Field")
       .def(
           "__init__",
-          [](q::Field* self, const clrt::ArrowColumn& column, const std::string& name) {
-            const std::optional<q::Field> coded = clrt::import_coded(column);
-            new (self) q::Field{(coded ? *coded : clrt::import_field(column)).renamed(name)};
+          [](q::Field* self, const clrt::ArrowColumn& column, const std::string& name,
+             unsigned threads) {
+            new (self) q::Field{clrt::import_coded(column, threads).renamed(name)};
           },
           WithoutGil{});
   nb::class_<q::Table>(module, "Table")

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <limits>
 #include <stdexcept>
+#include <vector>
 
 #include "binding.hpp"
 
@@ -50,8 +51,8 @@ std::size_t last_of(std::size_t size) {
   return size - 1;
 }
 
-nb::object allocate(std::size_t bytes) {
-  return nb::module_::import_("pyarrow").attr("allocate_buffer")(bytes);
+nb::object allocate(std::size_t bytes, bool resizable = false) {
+  return nb::module_::import_("pyarrow").attr("allocate_buffer")(bytes, nb::none(), resizable);
 }
 
 template <class Value>
@@ -78,90 +79,178 @@ nb::object take_values(nb::handle values, std::size_t width, nb::handle rows) {
   throw std::invalid_argument("a value has 1, 2, 4, 8 or 16 bytes");
 }
 
-/// The column is `size` bits from bit `first`.
+/// Packs `bit_of(row)` for each row.
+template <class BitOf>
+void pack_bits(const Rows rows, const Elements<std::uint8_t> packed, const BitOf bit_of) {
+  const auto byte_from = [=](std::size_t start, std::size_t count) {
+    unsigned byte = 0;
+#pragma GCC unroll 8
+    for (std::size_t i = count; i != 0; --i) byte = 2 * byte + bit_of(rows[start + i - 1]);
+    return static_cast<std::uint8_t>(byte);
+  };
+  const std::size_t whole = rows.size() / 8;
+  for (std::size_t i = 0; i < whole; ++i) packed.set(i, byte_from(8 * i, 8));
+  if (rows.size() % 8 != 0) packed.set(whole, byte_from(8 * whole, rows.size() % 8));
+}
+
+/// A byte for each of the first `size` bits, and then a zero.
+std::vector<std::uint8_t> unpacked(const Elements<std::uint8_t> bits, std::size_t size) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  std::vector<std::uint8_t> bytes(size + 8);
+  for (std::size_t i = 0; i < size; i += 8) {
+    const std::uint64_t own_bits = bits[i / 8] * ones & 0x8040201008040201;
+    const std::uint64_t eight = (own_bits + 0x7f * ones) >> 7U & ones;
+    std::memcpy(&bytes[i], &eight, sizeof eight);
+  }
+  bytes[size] = 0;
+  return bytes;
+}
+
+/// The column is `size` bits from bit `first`. A byte takes a third of a bit's work to fetch, so a
+/// column that is read densely is unpacked first.
 nb::object take_bits(nb::handle source, std::size_t first, std::size_t size, nb::handle row_ids) {
   const Rows rows{row_ids};
   const Elements<std::uint8_t> bits{source};
   const std::size_t last = last_of(size);
   nb::object result = allocate((rows.size() + 7) / 8);
   without_gil([=, taken = Elements<std::uint8_t>{result}] {
-    const auto byte_from = [=](std::size_t start, std::size_t count) {
-      unsigned byte = 0;
-#pragma GCC unroll 8
-      for (std::size_t i = 0; i < count; ++i) {
-        const std::size_t row = rows[start + i];
+    if (first + size > 4 * rows.size()) {
+      return pack_bits(rows, taken, [=](std::size_t row) {
         const std::size_t bit = first + std::min(row, last);
-        byte |= (bits[bit / 8] >> bit % 8 & static_cast<unsigned>(row <= last)) << i;
-      }
-      return static_cast<std::uint8_t>(byte);
-    };
-    const std::size_t whole = rows.size() / 8;
-    for (std::size_t i = 0; i < whole; ++i) taken.set(i, byte_from(8 * i, 8));
-    if (rows.size() % 8 != 0) taken.set(whole, byte_from(8 * whole, rows.size() % 8));
+        return bits[bit / 8] >> bit % 8 & static_cast<unsigned>(row <= last);
+      });
+    }
+    const std::vector<std::uint8_t> bytes = unpacked(bits, first + size);
+    pack_bits(rows, taken,
+              [size, own = &bytes[first]](std::size_t row) { return own[std::min(row, size)]; });
   });
   return result;
 }
 
-/// The offsets and the text. One pass finds where each string starts, and the next copies them.
+/// The strings of a column, at the rows that are wanted.
 template <class Offset>
-std::pair<nb::object, nb::object> take_strings(nb::handle source_offsets, nb::handle source_text,
-                                               nb::handle row_ids) {
-  const Rows rows{row_ids};
-  const Elements<Offset> offsets{source_offsets};
-  const Elements<char> text{source_text};
-  const std::size_t last = last_of(last_of(offsets.size()));
-  const nb::object origins_buffer = allocate(rows.size() * sizeof(Offset));
-  const nb::object starts_buffer = allocate((rows.size() + 1) * sizeof(Offset));
-  const Elements<Offset> origins{origins_buffer};
-  const Elements<Offset> starts{starts_buffer};
+class WantedStrings {
+ public:
+  /// A short string is copied as a whole block, whose excess the next one overwrites.
+  static constexpr std::size_t block = 32;
 
-  const std::size_t size = without_gil([=] {
-    std::size_t end = 0;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      const std::size_t kept = rows[i] <= last ? ~std::size_t{0} : 0;
-      const std::size_t row = rows[i] & kept;
-      // Offsets that fall, or pass the text, are cut to lie within it.
-      const std::size_t to = std::min(static_cast<std::size_t>(offsets[row + 1]), text.size());
-      const std::size_t from = std::min(static_cast<std::size_t>(offsets[row]), to);
-      origins.set(i, static_cast<Offset>(from));
-      starts.set(i, static_cast<Offset>(end));
-      end += (to - from) & kept;
-    }
-    starts.set(rows.size(), static_cast<Offset>(end));
-    return end;
-  });
-  if (size > std::numeric_limits<Offset>::max()) {
-    throw std::overflow_error("the strings are more than their offsets can count");
+  WantedStrings(nb::handle offsets, nb::handle text, nb::handle rows)
+      : offsets_(offsets), text_(text), rows_(rows), last_(last_of(last_of(offsets_.size()))) {}
+
+  std::size_t size() const noexcept { return rows_.size(); }
+
+  /// The bytes of every `stride`-th string from `first`.
+  std::size_t bytes(std::size_t first, std::size_t stride) const noexcept {
+    std::size_t sum = 0;
+    for (std::size_t i = first; i < size(); i += stride) sum += within_text(at(i)).length;
+    return sum;
   }
 
-  // A short string is copied as a whole block, whose excess the next one overwrites.
-  constexpr std::size_t block = 32;
-  constexpr std::size_t rows_ahead = 16;
-  const nb::object text_buffer = allocate(size + block);
-  without_gil([=, taken = Elements<char>{text_buffer}] {
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (i + rows_ahead < rows.size()) __builtin_prefetch(text.address(origins[i + rows_ahead]));
-      const auto from = static_cast<std::size_t>(origins[i]);
-      const auto length = static_cast<std::size_t>(starts[i + 1] - starts[i]);
-      if (length <= block && from + block <= text.size()) {
-        std::memcpy(taken.address(starts[i]), text.address(from), block);
-      } else {
-        std::copy_n(text.address(from), length, taken.address(starts[i]));
+  /// Appends strings from `first` until `text` is full, and returns the first that did not fit.
+  std::size_t copy(std::size_t first, Elements<Offset> starts, Elements<char> text) const noexcept {
+    constexpr std::size_t cached_rows = 1U << 15U;
+    return last_ < cached_rows ? copy_rows<false>(*this, first, starts, text)
+                               : copy_rows<true>(*this, first, starts, text);
+  }
+
+ private:
+  struct Span {
+    std::size_t start;
+    std::size_t length;
+  };
+
+  Span at(std::size_t i) const noexcept {
+    const std::size_t kept = rows_[i] <= last_ ? ~std::size_t{0} : 0;
+    const auto start = static_cast<std::size_t>(offsets_[rows_[i] & kept]);
+    return {start, (static_cast<std::size_t>(offsets_[(rows_[i] & kept) + 1]) - start) & kept};
+  }
+
+  /// Offsets that fall, or pass the text, are cut to lie within it.
+  Span within_text(Span span) const noexcept {
+    const std::size_t end = std::min(span.start + span.length, text_.size());
+    const std::size_t start = std::min(span.start, end);
+    return {start, end - start};
+  }
+
+  /// `self` is a copy, which no write of text can change.
+  template <bool Prefetches>
+  static std::size_t copy_rows(const WantedStrings self, std::size_t i,
+                               const Elements<Offset> starts, const Elements<char> text) noexcept {
+    constexpr std::size_t ahead = 16;
+    const std::size_t room = text.size() - block;
+    const std::size_t whole_blocks = self.text_.size() - std::min(block, self.text_.size());
+    for (auto end = static_cast<std::size_t>(starts[i]); i < self.size(); ++i) {
+      if (Prefetches && i + 2 * ahead < self.size()) {
+        const auto row = [&](std::size_t j) {
+          return std::min<std::size_t>(self.rows_[j], self.last_);
+        };
+        __builtin_prefetch(self.offsets_.address(row(i + 2 * ahead)));
+        __builtin_prefetch(self.text_.address(self.offsets_[row(i + ahead)]));
       }
+      Span span = self.at(i);
+      if (span.length <= block && span.start < whole_blocks && end + span.length <= room)
+          [[likely]] {
+        std::memcpy(text.address(end), self.text_.address(span.start), block);
+      } else {
+        span = self.within_text(span);
+        if (end + span.length > room) break;
+        std::copy_n(self.text_.address(span.start), span.length, text.address(end));
+      }
+      end += span.length;
+      starts.set(i + 1, static_cast<Offset>(end));
     }
-  });
-  return {starts_buffer, text_buffer.attr("slice")(0, size)};
+    return i;
+  }
+
+  Elements<Offset> offsets_;
+  Elements<char> text_;
+  Rows rows_;
+  std::size_t last_;
+};
+
+/// The offsets and the text. To measure short strings takes as long as to copy them, so a sample
+/// sizes the text, and only what then does not fit is measured.
+template <class Offset>
+std::pair<nb::object, nb::object> take_strings(nb::handle offsets, nb::handle text,
+                                               nb::handle rows) {
+  constexpr std::size_t block = WantedStrings<Offset>::block;
+  constexpr std::size_t stride = 127;
+  const WantedStrings<Offset> wanted{offsets, text, rows};
+  const nb::object starts_buffer = allocate((wanted.size() + 1) * sizeof(Offset));
+  const Elements<Offset> starts{starts_buffer};
+  starts.set(0, 0);
+
+  const std::size_t guess = without_gil([&] { return wanted.bytes(0, stride) * (stride + 8); });
+  const bool are_short = guess <= std::min<std::size_t>(2 * block * wanted.size(), INT32_MAX);
+  const nb::object text_buffer = allocate((are_short ? guess : 0) + block, /*resizable=*/true);
+  const auto copy_from = [&](std::size_t first) {
+    return without_gil(
+        [&, taken = Elements<char>{text_buffer}] { return wanted.copy(first, starts, taken); });
+  };
+  if (const std::size_t rest = copy_from(0); rest < wanted.size()) {
+    const std::size_t size = starts[rest] + without_gil([&] { return wanted.bytes(rest, 1); });
+    if (size > std::numeric_limits<Offset>::max()) {
+      throw std::overflow_error("the strings are more than their offsets can count");
+    }
+    text_buffer.attr("resize")(size + block);
+    copy_from(rest);
+  }
+  return {starts_buffer, text_buffer.attr("slice")(0, starts[wanted.size()])};
 }
 
 /// The least step from a row to the next, from -1 to 1.
 int least_step(nb::handle row_ids) {
   const Rows rows{row_ids};
-  int least = 1;
-  for (std::size_t i = 1; i < rows.size(); ++i) {
-    if (rows[i] < rows[i - 1]) return -1;
-    least &= static_cast<int>(rows[i] != rows[i - 1]);
+  constexpr std::size_t stretch = 1024;  // has no branch within it, so it is vectorised
+  unsigned falls = 0;
+  unsigned stays = 0;
+  for (std::size_t first = 1; first < rows.size() && falls == 0; first += stretch) {
+    for (std::size_t i = first; i < std::min(first + stretch, rows.size()); ++i) {
+      falls |= static_cast<unsigned>(rows[i] < rows[i - 1]);
+      stays |= static_cast<unsigned>(rows[i] == rows[i - 1]);
+    }
   }
-  return least;
+  return falls != 0 ? -1 : 1 - static_cast<int>(stays);
 }
 
 }  // namespace

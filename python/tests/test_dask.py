@@ -179,6 +179,7 @@ def test_a_small_side_is_built_once_a_worker(client):
         counted.builds = 0
         clrt.dask._tasks.LookupTable = counted
 
+    client.amm.stop()  # it may drop a worker's copy, which is then fetched and built again
     client.run(count_builds)
     assert_as_dask(frame(2, 400, 20), frame(3, 50, 2), on="id", how="left")
     builds = client.run(lambda: clrt.dask._tasks.LookupTable.builds)

@@ -92,3 +92,20 @@ def test_a_result_follows_a_numpy_array_only_without_copy(copy):
     result = clrt.join(left, SHORT.select(["k"]), "k", copy=copy).flatten()
     values[:] = 1
     assert pc.sum(result["v"]).as_py() == pc.sum(result["in.v"]).as_py() == (0 if copy else ROWS)
+
+
+@pytest.mark.parametrize("kind", [pa.string(), pa.large_string()])
+@pytest.mark.parametrize("first", ["", "as long as the others are", "long" * 5000], ids=len)
+@pytest.mark.parametrize("wanted", [100, 70_000])
+def test_fetches_strings_and_flags_whatever_the_first_row_suggests(kind, first, wanted):
+    rng = np.random.default_rng(11)
+    words = [None if n == 7 else str(n) * n for n in rng.integers(0, 24, 40_003).tolist()]
+    flags = [None if n == 2 else n == 1 for n in rng.integers(0, 3, len(words)).tolist()]
+    keys = rng.integers(3, len(words) + 500, wanted).tolist()
+    keys[::127], words[3] = [3] * len(keys[::127]), first
+    right = pa.table({"k": range(len(words)), "word": pa.array(words, kind), "flag": flags})[3:]
+
+    joined = clrt.join(pa.table({"k": keys}), right, "k", how="left", ordered=True)
+    joined.validate(full=True)
+    assert joined["word"].to_pylist() == [words[k] if k < len(words) else None for k in keys]
+    assert joined["flag"].to_pylist() == [flags[k] if k < len(flags) else None for k in keys]

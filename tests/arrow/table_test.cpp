@@ -153,15 +153,26 @@ TEST_F(ArrowTableTest, ViewsOfFewStringsAreCoded) {
   Sample first = string_views({"more than twelve bytes", "null", "few", "few"});
   first.buffers[0] = bitmap("1011");
   // The same view as the first chunk's, of other bytes.
-  const query::Field field = coded({first, string_views({"more than eleven bytes"})}).value();
+  const query::Field field = coded({first, string_views({"more than eleven bytes"})});
   EXPECT_EQ(field.values<std::optional<std::string>>(),
             (Texts{"more than twelve bytes", {}, "few", "few", "more than eleven bytes"}));
   EXPECT_EQ(field.dictionary().size(), 3U);
 
-  std::vector<std::string> many(2000);
-  for (std::size_t i = 0; i < many.size(); ++i) many[i] = std::to_string(i);
-  EXPECT_FALSE(coded({string_views(many)}));
-  EXPECT_FALSE(coded({strings({"a"})}));
+  EXPECT_EQ(coded({strings({"a"})}).values<std::string>(), std::vector<std::string>{"a"});
+}
+
+TEST_F(ArrowTableTest, ThreadsShareLongColumnsOfViews) {
+  for (const std::size_t different : {700, 5000}) {
+    std::vector<std::string> words(300'000);
+    for (std::string& word : words) word = std::to_string(random() % different);
+    Sample last = string_views({"more than twelve bytes", "null", ""});
+    last.buffers[0] = bitmap("101");
+    Texts expected(words.begin(), words.end());
+    expected.insert(expected.end(), {"more than twelve bytes", {}, ""});
+    const query::Field field = import_coded(producer.chunked({string_views(words), last}), 3);
+    EXPECT_TRUE(field.values<std::optional<std::string>>() == expected) << different;
+    EXPECT_EQ(field.dictionary().size(), different == 700 ? 702 : 0);
+  }
 }
 
 TEST_F(ArrowTableTest, RefusesWhatAQueryCannotTake) {

@@ -12,9 +12,9 @@ namespace clrt {
 /// chunk is used in place where its layout allows. Dictionary-coded strings stay coded.
 /// Throws InvalidArgument, naming the column and its type, if a query has no such type.
 query::Field import_field(const ArrowColumn& column);
-/// For string views of which few differ: a dictionary-coded field, which is quicker both to make
-/// and to query than a copy of the strings. For any other column it soon gives up.
-std::optional<query::Field> import_coded(const ArrowColumn& column);
+/// The same, but string views of which few differ become a dictionary-coded field, which is quicker
+/// both to make and to query than a copy of the strings. Views are read on up to so many `threads`.
+query::Field import_coded(const ArrowColumn& column, unsigned threads = 1);
 /// `import_field` for each column of a table.
 query::Table import_table(const ArrowColumn& table);
 

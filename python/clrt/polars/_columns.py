@@ -6,7 +6,6 @@ and an Enum, a Duration or a Time is the integer that stores it.
 """
 
 import itertools
-import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
@@ -63,7 +62,7 @@ def select(query: q.Query, columns: Iterable[tuple[str, q.Expr]]) -> q.Query:
 
 
 def field_of(series: pl.Series, name: str) -> q.Field:
-    return q.Field(_native.Column(series.alias("")), name)
+    return q.Field(_native.Column(series.alias("")), name, pl.thread_pool_size())
 
 
 def stored(series: pl.Series) -> pl.Series:
@@ -78,7 +77,7 @@ def table_of(columns: list[pl.Series], size: int) -> q.Table:
     converted = sum(one.n_chunks() > 1 or one.dtype == pl.String for one in columns)
     if converted < 2 or size < 100_000:
         return q.Table(list(map(field_of, columns, names)))
-    with ThreadPoolExecutor(min(converted, len(os.sched_getaffinity(0)))) as pool:
+    with ThreadPoolExecutor(min(converted, pl.thread_pool_size())) as pool:
         return q.Table(list(pool.map(field_of, columns, names)))
 
 

@@ -1,6 +1,7 @@
 """Frames that stay on the device."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
@@ -21,7 +22,8 @@ class Kept:
         self.queue = queue
         self.schema = dict(frame.schema)
         self.size: int = frame.height
-        self.table = q.Table([_compact(column, queue) for column in frame])
+        with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+            self.table = q.Table([_moved(*one, queue) for one in pool.map(_compact, frame)])
 
     def __call__(
         self, columns: list[str] | None, _predicate: object, rows: int | None, _batch: object
@@ -38,7 +40,8 @@ def to_device(frame: pl.DataFrame, *, context: Context | None = None) -> pl.Lazy
     Numbers are stored as narrow as their range allows, and strings that repeat as codes.
     """
     if not isinstance(frame, pl.DataFrame):
-        raise TypeError(f"to_device takes a polars.DataFrame, not {type(frame).__name__}")
+        advice = "; collect it first" if isinstance(frame, pl.LazyFrame) else ""
+        raise TypeError(f"to_device takes a polars.DataFrame, not {type(frame).__name__}{advice}")
     try:
         check_types(frame.schema)
     except Refusal as refusal:
@@ -49,17 +52,24 @@ def to_device(frame: pl.DataFrame, *, context: Context | None = None) -> pl.Lazy
     )
 
 
-def _compact(column: pl.Series, queue: Queue) -> q.Field:
+def _compact(column: pl.Series) -> tuple[q.Table, q.Expr | None]:
+    """The column in host memory, and any cast that makes it narrower."""
     name, dtype = column.name, column.dtype
     table = q.Table([field_of(_coded(column) if dtype == pl.String else stored(column), name)])
-    if column.null_count() < len(column) and (dtype.is_decimal() or dtype == pl.Int64):
-        units = column.to_physical()
-        largest = max(-units.min(), units.max())
-        if dtype.is_decimal():
-            narrow = q.Type.decimal(max(len(str(largest)), dtype.scale), dtype.scale)
-        else:
-            narrow = q.Type(q.Number.Int32 if largest < 2**31 else q.Number.Int64)
-        table = q.scan(table).select([q.col(name).cast(narrow).named(name)]).run(queue)
+    if column.null_count() == len(column) or not (dtype.is_decimal() or dtype == pl.Int64):
+        return table, None
+    units = column.to_physical()
+    largest = max(-units.min(), units.max())
+    if dtype.is_decimal():
+        narrow = q.Type.decimal(max(len(str(largest)), dtype.scale), dtype.scale)
+    else:
+        narrow = q.Type(q.Number.Int32 if largest < 2**31 else q.Number.Int64)
+    return table, q.col(name).cast(narrow).named(name)
+
+
+def _moved(table: q.Table, cast: q.Expr | None, queue: Queue) -> q.Field:
+    if cast is not None:
+        table = q.scan(table).select([cast]).run(queue)
     return table.to_device(queue).fields()[0]
 
 
