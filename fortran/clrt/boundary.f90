@@ -41,13 +41,13 @@ contains
     if (status /= clrt_ok) call fail(text_at(c_error_message()), present(stat), errmsg)
   end subroutine report
 
-  subroutine refuse(cause, stat, errmsg)
-    character(*), intent(in) :: cause
+  subroutine refuse(operation, cause, stat, errmsg)
+    character(*), intent(in) :: operation, cause
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
 
     if (present(stat)) stat = clrt_invalid_argument
-    call fail('check the arguments: ' // cause, present(stat), errmsg)
+    call fail(operation // ': ' // cause, present(stat), errmsg)
   end subroutine refuse
 
   subroutine fail(message, is_handled, errmsg)

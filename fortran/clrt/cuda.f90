@@ -45,7 +45,7 @@ contains
     character(*), intent(inout), optional :: errmsg
 
     if (count_of(size) < 0) then
-      call refuse('the size is negative, or no integer', stat, errmsg)
+      call refuse('clrt_cuda_buffer_create', 'the size is negative, or no integer', stat, errmsg)
     else
       call report(c_cuda_buffer_create(context%handle, type, count_of(size), buffer%handle), &
                   stat, errmsg)

@@ -85,9 +85,11 @@ contains
     if (.not. present(statements)) return
     do i = 1, size(statements)
       if (statements(i)%count > most_terms) then
-        call refuse('a statement has over 128 terms; set a scalar to a part of it', stat, errmsg)
+        call refuse('read a statement', &
+                    'a statement has over 128 terms; set a scalar to a part of it', stat, errmsg)
       else if (statements(i)%has_wrong_operand) then
-        call refuse('an operand is no buffer, scalar, expression or number', stat, errmsg)
+        call refuse('read a statement', &
+                    'an operand is no buffer, scalar, expression or number', stat, errmsg)
       else
         terms = [terms, statements(i)%terms(:statements(i)%count)]
       end if

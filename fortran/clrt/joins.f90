@@ -98,7 +98,7 @@ contains
     call clrt_download(queue, buffer, bits, stat, errmsg)
     if (failed(stat)) return
     if (any(bits < -1 .or. bits == huge(bits))) then
-      call refuse('a row is past the largest int32', stat, errmsg)
+      call refuse('clrt_download_rows', 'a row is past the largest int32', stat, errmsg)
     else
       rows(:) = bits + 1
     end if

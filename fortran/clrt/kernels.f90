@@ -109,7 +109,8 @@ contains
     group = 0
     if (present(group_size)) group = group_size
     if (count_of(work_items) < 0 .or. group < 0) then
-      call refuse('the work-items or the group size are negative, or no integer', stat, errmsg)
+      call refuse('clrt_launch', &
+                  'the work-items or the group size are negative, or no integer', stat, errmsg)
       return
     end if
     do i = 1, size(arguments)
@@ -118,7 +119,7 @@ contains
       if (arguments(i)%type /= 0) then
         described(i)%value = c_loc(arguments(i)%bits)
       else if (.not. (c_associated(arguments(i)%buffer) .or. c_associated(arguments(i)%step))) then
-        call refuse("a kernel's argument has not been made", stat, errmsg)
+        call refuse('clrt_launch', "a kernel's argument has not been made", stat, errmsg)
         return
       end if
     end do

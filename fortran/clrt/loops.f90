@@ -102,7 +102,7 @@ contains
     type(c_loop_options) :: options
 
     if (count_of(max_steps) < 0) then
-      call refuse('max_steps is negative, or no integer', stat, errmsg)
+      call refuse('clrt_run_until', 'max_steps is negative, or no integer', stat, errmsg)
       return
     end if
     stepping%body => body
@@ -135,7 +135,8 @@ contains
     character(*), intent(inout), optional :: errmsg
 
     if (size < 1 .or. all(type /= [clrt_int32, clrt_float32, clrt_float64])) then
-      call refuse('a record is at least one int32, float32 or float64', stat, errmsg)
+      call refuse('clrt_step_log_create', &
+                  'a record is at least one int32, float32 or float64', stat, errmsg)
       return
     end if
     allocate (log%reading)

@@ -167,7 +167,7 @@ contains
     character(*), intent(inout), optional :: errmsg
 
     if (count_of(size) < 0) then
-      call refuse('the size is negative, or no integer', stat, errmsg)
+      call refuse('clrt_buffer_create', 'the size is negative, or no integer', stat, errmsg)
     else
       call report(c_buffer_create(queue%handle, type, count_of(size), buffer%handle), stat, errmsg)
     end if
@@ -185,7 +185,8 @@ contains
     before = max(count_of(first), 0_c_size_t) - 1
     size = max(count_of(last), -1_c_size_t) - before
     if (before < 0 .or. size < 0 .or. count_of(last) > clrt_size(buffer)) then
-      call refuse('a slice needs 1 <= first <= last + 1, and last <= the size', stat, errmsg)
+      call refuse('clrt_slice', &
+                  'a slice needs 1 <= first <= last + 1, and last <= the size', stat, errmsg)
     else
       call report(c_slice(buffer%handle, before, size, slice%handle), stat, errmsg)
     end if
@@ -236,7 +237,7 @@ contains
     filler = c_array(c_null_ptr, 1, clrt_type_of(buffer))
     if (present(gap)) filler = single(gap)
     if (filler%type /= clrt_type_of(buffer)) then
-      call refuse("the gap has another type than the buffer", stat, errmsg)
+      call refuse('clrt_shift', "the gap has another type than the buffer", stat, errmsg)
     else
       call report(c_shift(queue%handle, buffer%handle, int(distance, c_int64_t), filler%data), &
                   stat, errmsg)

@@ -252,7 +252,8 @@ contains
     if (given%method == clrt_conjugate_gradients) method => c_conjugate_gradients
     if (given%method == clrt_bicgstab) method => c_bicgstab
     if (.not. associated(method) .or. given%max_steps < 0) then
-      call refuse('there is no such method, or max_steps is negative', stat, errmsg)
+      call refuse('clrt_solve', &
+                  'there is no such method, or max_steps is negative', stat, errmsg)
       return
     end if
     allocate (residuals(0))

@@ -80,9 +80,10 @@ contains
     if (stored == clrt_uint64) stored = clrt_int64
     if (present(stat)) stat = clrt_ok
     if (host%type == 0) then
-      call refuse('the value is no integer or real of 32 or 64 bits', stat, errmsg)
+      call refuse('copy values', 'the value is no integer or real of 32 or 64 bits', stat, errmsg)
     else if (host%type /= stored) then
-      call refuse('the values are ' // trim(names(host%type)) // ', and the buffer is ' // &
+      call refuse('copy values', &
+                  'the values are ' // trim(names(host%type)) // ', and the buffer is ' // &
                   trim(names(clrt_type_of(buffer))), stat, errmsg)
     end if
   end subroutine check_types

@@ -13,15 +13,24 @@ namespace {
 thread_local std::array<char, 4096> latest_message;
 thread_local std::uint64_t failure_count = 0;
 
-clrt_status remember(clrt_status status, std::string_view message) noexcept {
-  latest_message[message.copy(latest_message.data(), latest_message.size() - 1)] = '\0';
+constexpr std::string_view checking = "check the arguments";
+
+clrt_status remember(clrt_status status, std::string_view message,
+                     std::string_view function = {}) noexcept {
+  std::size_t length = 0;
+  if (function.starts_with("clrt_") && message.starts_with(checking)) {
+    length = function.copy(latest_message.data(), function.size());
+    message.remove_prefix(checking.size());
+  }
+  length += message.copy(latest_message.data() + length, latest_message.size() - 1 - length);
+  latest_message[length] = '\0';
   ++failure_count;
   return status;
 }
 
 }  // namespace
 
-clrt_status current_failure() noexcept {
+clrt_status current_failure(std::string_view function) noexcept {
   try {
     throw;
   } catch (const CallbackFailure& failure) {
@@ -29,11 +38,11 @@ clrt_status current_failure() noexcept {
   } catch (const DeviceNotFound& error) {
     return remember(CLRT_DEVICE_NOT_FOUND, error.what());
   } catch (const InvalidArgument& error) {
-    return remember(CLRT_INVALID_ARGUMENT, error.what());
+    return remember(CLRT_INVALID_ARGUMENT, error.what(), function);
   } catch (const OutOfMemory& error) {
     return remember(CLRT_OUT_OF_MEMORY, error.what());
   } catch (const Unsupported& error) {
-    return remember(CLRT_UNSUPPORTED, error.what());
+    return remember(CLRT_UNSUPPORTED, error.what(), function);
   } catch (const DeviceLost& error) {
     return remember(CLRT_DEVICE_LOST, error.what());
   } catch (const BuildError& error) {
@@ -49,7 +58,7 @@ clrt_status current_failure() noexcept {
 
 std::uint64_t failures_so_far() noexcept { return failure_count; }
 
-void refuse(std::string_view cause) { throw InvalidArgument("check the arguments", cause); }
+void refuse(std::string_view cause) { throw InvalidArgument(checking, cause); }
 
 void copy_options(const void* given, std::size_t given_size, void* known, std::size_t known_size,
                   std::size_t first_size) {
@@ -61,7 +70,7 @@ void copy_options(const void* given, std::size_t given_size, void* known, std::s
   const std::span bytes{static_cast<const unsigned char*>(given), given_size};
   const std::size_t shared = std::min(given_size, known_size);
   if (std::ranges::any_of(bytes.subspan(shared), [](unsigned char byte) { return byte != 0; })) {
-    throw Unsupported("check the arguments", "an option is set that this libclrt is too old for");
+    throw Unsupported(checking, "an option is set that this libclrt is too old for");
   }
   std::memcpy(known, given, shared);
 }

@@ -38,18 +38,19 @@ struct CallbackFailure {
   std::string message;
 };
 
-/// The status of the exception being handled, whose message becomes the thread's.
-clrt_status current_failure() noexcept;
+/// The status of the exception being handled, whose message becomes the thread's. One that is about
+/// the arguments names the `function`, if that is of the API.
+clrt_status current_failure(std::string_view function = {}) noexcept;
 /// How often that has happened on this thread.
 std::uint64_t failures_so_far() noexcept;
 
 template <class Call>
-clrt_status status_of(const Call& call) noexcept {
+clrt_status status_of(const Call& call, const char* function = __builtin_FUNCTION()) noexcept {
   try {
     call();
     return CLRT_OK;
   } catch (...) {
-    return current_failure();
+    return current_failure(function);
   }
 }
 
@@ -78,11 +79,13 @@ auto converted(const Item* items, std::size_t count, std::string_view parameter,
 
 /// Sets `*output` to a new copy of what `make` returns.
 template <class T, class Make>
-clrt_status create(T** output, std::string_view parameter, const Make& make) {
-  return status_of([&] {
+clrt_status create(T** output, std::string_view parameter, const Make& make,
+                   const char* function = __builtin_FUNCTION()) {
+  const auto make_one = [&] {
     T*& checked = required(output, parameter);
     checked = new T{make()};
-  });
+  };
+  return status_of(make_one, function);
 }
 
 /// Copies as much of the caller's options as both sides know into `known`, which is zeroed.

@@ -200,7 +200,7 @@ TEST_F(CApiTest, EachThreadHasItsOwnMessage) {
     EXPECT_THAT(refusal(clrt_queue_create(nullptr, nullptr)), mentions("is null"));
     EXPECT_THAT(refusal(clrt_shift(nullptr, nullptr, 0, nullptr)), mentions("'buffer'"));
   }}.join();
-  EXPECT_THAT(clrt_error_message(), mentions("'queue' is null"));
+  EXPECT_THAT(clrt_error_message(), mentions("clrt_", ": 'queue' is null"));
 }
 
 }  // namespace
