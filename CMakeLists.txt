@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(clrt VERSION 0.1.0 DESCRIPTION "A thin, fast C++ runtime over OpenCL" LANGUAGES CXX)
+project(clrt VERSION 0.2.0 DESCRIPTION "A thin, fast C++ runtime over OpenCL" LANGUAGES CXX)
 
 option(CLRT_BUILD_TOOL "Build the clrt command" ${PROJECT_IS_TOP_LEVEL})
 option(CLRT_BUILD_BENCH "Build clrt-bench" ${PROJECT_IS_TOP_LEVEL})
