@@ -13,18 +13,35 @@ INLINE void find_direct(DirectTable table, const Key keys[BATCH], uint present, 
   }
 }
 
-// A CPU keeps more prefetches in flight than loads.
-INLINE void find_prefetched(HashedTable table, const Key keys[BATCH], uint present,
-                            uint rows[BATCH]) {
-  Search search[BATCH];
+// A CPU cannot predict where a search ends. So the searches take each step together, and a mask,
+// not a branch, tells which go on.
+INLINE void find_in_steps(HashedTable table, const Key keys[BATCH], uint present,
+                          uint rows[BATCH]) {
+  Key hashed[BATCH];
+  uint home[BATCH];
   for (uint i = 0; i < BATCH; ++i) {
-    search[i] = search_for(table, keys[i]);
-    prefetch_line(table.storage.all + search[i].first + search[i].home);
+    const Search search = search_for(table, keys[i]);
+    hashed[i] = search.hashed;
+    home[i] = search.first + (search.home ^ search.side);
   }
+  // It keeps more prefetches in flight than loads. In the loop above they would bar vector code.
+  for (uint i = 0; i < BATCH; ++i) prefetch_line(table.storage.all + home[i]);
+
+  uint open = present;
   for (uint i = 0; i < BATCH; ++i) {
-    const uint4 bucket = bucket_at(table, search[i], search[i].home);
-    const uint row = finish_search(table, search[i], search[i].home, bucket);
-    rows[i] = present >> i & 1 ? row : NO_ROW;
+    const uint4 bucket = table.storage.all[home[i]];
+    rows[i] = clrt_row_in(bucket, hashed[i], KEY_BYTES) | ((present >> i & 1) - 1);
+    open &= ~((uint)clrt_ends_search(bucket, hashed[i], KEY_BYTES) << i);
+  }
+  for (ulong step = 1; open != 0 && step < table.slice_size; ++step) {
+    for (uint rest = open; rest != 0; rest &= rest - 1) {
+      const uint i = 31 - clz(rest & -rest);
+      const Search search = search_for(table, keys[i]);
+      const ulong place = search.home + step;  // it wraps round at the slice's end
+      const uint4 bucket = bucket_at(table, search, (uint)min(place, place - table.slice_size));
+      rows[i] = clrt_row_in(bucket, search.hashed, KEY_BYTES);
+      open &= ~((uint)clrt_ends_search(bucket, search.hashed, KEY_BYTES) << i);
+    }
   }
 }
 
@@ -40,7 +57,7 @@ INLINE void find_hashed(HashedTable table, const Key keys[BATCH], uint present, 
   }
 #endif
   if (GROUP_SIZE == 1 && !table.storage.is_local) {
-    find_prefetched(table, keys, present, rows);
+    find_in_steps(table, keys, present, rows);
     return;
   }
   Search search[BATCH];

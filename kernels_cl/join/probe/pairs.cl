@@ -38,8 +38,14 @@ uint reserve_pairs(global uint* pairs, uint total, local Scratch* scratch) {
 void write_pairs(const uint row[ITEMS], uint length, uint keep, uint cursor, uint tile_pairs,
                  Output output, local Scratch* scratch) {
 #if GROUP_SIZE == 1
-  // A CPU writes every row, and overwrites those that are not kept, rather than branch on each.
   const ulong end = min((ulong)cursor + tile_pairs, output.room);
+  if (tile_pairs == length) {  // this loop becomes vector code
+    for (ulong i = 0; cursor + i < end; ++i) {
+      write_pair(output, cursor + i, (uint)(get_group_id(0) * TILE + i), row[i]);
+    }
+    return;
+  }
+  // A CPU writes every row, and overwrites those that are not kept, rather than branch on each.
   for (ulong i = 0, pair = cursor; pair < end; pair += is_kept(row[i++], keep)) {
     write_pair(output, pair, (uint)(get_group_id(0) * TILE + i), row[i]);
   }
