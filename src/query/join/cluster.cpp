@@ -70,13 +70,13 @@ Glue cluster_glue(const Pipeline& pipeline, Value part, const Records& records) 
 
 Value KeyOrder::position(Lowering& lowering, Value key) const {
   Graph& graph = lowering.graph();
-  const Value bytes = graph.constant(ty::i32, key_bytes);
+  const Value width = graph.constant(ty::i32, key_bytes);
   lowering.include(range ? "join/table/bitmap.cl" : "join/table/hashed.cl");
   if (!range)
-    return graph.call(ty::u32, "hashed_position", {key, graph.number(seed, "seed"), bytes});
+    return graph.call(ty::u32, "hashed_position", {key, graph.number(seed, "seed"), width});
   return graph.call(ty::u32, "bitmap_slot",
                     {key, graph.number(range->lowest, "lowest_key"),
-                     graph.number(static_cast<std::uint32_t>(range->span), "last_slot"), bytes});
+                     graph.number(static_cast<std::uint32_t>(range->span), "last_slot"), width});
 }
 
 Survey survey(const Pipeline& pipeline, Value position, Value found) {

@@ -15,7 +15,7 @@ constexpr unsigned word_bits = 64;
 class WordFiller {
  public:
   Packing::Field add(Value bits, unsigned width) {
-    const auto has_room = [&](unsigned used) { return used + width <= word_bits; };
+    const auto has_room = [&](unsigned taken) { return taken + width <= word_bits; };
     const auto word = static_cast<std::size_t>(std::ranges::find_if(used, has_room) - used.begin());
     if (word == used.size()) {
       used.push_back(0);
