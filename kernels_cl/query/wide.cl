@@ -149,6 +149,26 @@ static Wide wide_of_double(double value) {
   return value < 0 ? wide_negate(result) : result;
 }
 
+// In these two a power of ten is `high` + `low`, and fma recovers what a first result has lost.
+static double decimal_to_double(Wide units, double high, double low) {
+  const double head = wide_to_double(units);
+  const double quotient = head / high;
+  if ((fabs(head) < 0x1p53 && low == 0) || fabs(head) == 0x1p127) return quotient;
+  const double tail = wide_to_double(wide_add(units, wide_negate(wide_of_double(head))));
+  return quotient + (fma(-quotient, high, head) + tail - quotient * low) / high;
+}
+
+// A product that a double resolves is rounded as it stands, so that 1.115 becomes 1.12.
+static Wide decimal_of_double(double value, double high, double low) {
+  const double product = fabs(value) * high;
+  Wide units = wide_of_double(round(product));
+  if (product >= 0x1p52 && product < 0x1p127) {
+    units = wide_add(units, wide_of_double(floor(fma(fabs(value), high, -product) + 0.5)));
+    units = wide_add(units, wide_of_double(round(fabs(value) * low)));
+  }
+  return value < 0 ? wide_negate(units) : units;
+}
+
 #endif
 
 #endif

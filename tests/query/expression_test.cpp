@@ -1,5 +1,6 @@
 // The values and the errors of expressions.
 #include <cmath>
+#include <random>
 
 #include "query/examples.hpp"
 
@@ -46,6 +47,36 @@ TEST_F(ExpressionTest, ComparesAcrossSignsAndScales) {
                   {col("u").is_in({-1, 7}), "bool: false, true, false"},
                   {col("cents").is_in({5, 7}), "bool: false, true, false"},
                   {col("i").between(-1, 5), "bool: true, false, true"}});
+}
+
+TEST_F(ExpressionTest, ALongDecimalBecomesTheNearestFloat) {
+  std::mt19937_64 random{5};
+  for (const int scale : {0, 18, 30}) {
+    std::vector<Decimal128> units;
+    std::vector<double> nearest;
+    for (std::size_t row = 0; row < 2000; ++row) {
+      std::string digits = row % 2 == 0 ? "-" : "";
+      for (std::size_t place = 0; place <= row % 38; ++place)
+        digits += row % 3 == 0 && place > 5 ? '0' : static_cast<char>('1' + random() % 9);
+      units.push_back(units_of(digits));
+      nearest.push_back(std::stod(digits + "e-" + std::to_string(scale)));
+    }
+    const Table table{{"x", units, Type::decimal(38, scale)}};
+    const Query cast = from(table).select({col("x").cast(ColumnType::float64).as("x")});
+    EXPECT_EQ(cast.run(queue)["x"].values<double>(), nearest) << scale;
+    EXPECT_EQ(table["x"].values<double>(), nearest) << scale;
+  }
+}
+
+TEST_F(ExpressionTest, AFloatKeepsItsValueAsALongDecimal) {
+  const Table table{{"x", std::vector{1234.5, -0.25}}, {"big", std::vector{0x1p53 - 1, -1.115}}};
+  expect_columns(
+      queue, table,
+      {{col("x").cast(Type::decimal(38, 18)),
+        "decimal(38, 18): 1234.500000000000000000, -0.250000000000000000"},
+       {col("x").cast(Type::decimal(38, 30)),
+        "decimal(38, 30): 1234.5" + std::string(29, '0') + ", -0.25" + std::string(28, '0')},
+       {col("big").cast(Type::decimal(20, 2)), "decimal(20, 2): 9007199254740991.00, -1.12"}});
 }
 
 TEST_F(ExpressionTest, CalculatesWithIntegersAndDecimals) {

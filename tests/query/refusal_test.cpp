@@ -48,6 +48,9 @@ TEST_F(RefusalTest, AWrongTypeNamesTheColumn) {
   EXPECT_REFUSED(rows.select({year(col("local"))}), "local is timestamp[s, Europe/Oslo]");
   EXPECT_REFUSED(rows.aggregate({sum(col("city"))}), "sum(city)", "city is string");
   EXPECT_REFUSED(rows.join(rows, on("price", "city")), "'price' is int32 and 'city' is string");
+  const Query reals = rows.select({(col("price") * 0.5).as("x"), decimal("0.5").as("exact")});
+  EXPECT_REFUSED(reals.join(reals, on("x", "exact")), "'x' is float64 and 'exact' is", "cast one");
+  static_assert(!std::is_constructible_v<SortKey, const char*, const char*>);
   EXPECT_REFUSED(concatenate({rows, rows.with_columns({col("day").as("price")})}),
                  "'price' is int32 in one query and date in another");
 }

@@ -47,6 +47,8 @@ struct SortKey {
   SortKey(std::string name, bool is_descending = false, Nulls place = Nulls::last)
       : column(std::move(name)), descending(is_descending), nulls(place) {}
   SortKey(const char* name) : SortKey(std::string{name}) {}
+  /// Text would convert to true, so that `{"price", "asc"}` would descend.
+  SortKey(std::string, const char*, Nulls = Nulls::last) = delete;
 
   std::string column;
   bool descending;

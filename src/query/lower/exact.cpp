@@ -58,10 +58,6 @@ Value Exact::as_long() const {
   return is_wide() ? graph().call(ty::u64, "wide_low", {value_}).as(ty::i64) : value_;
 }
 
-Value Exact::as_double() const {
-  return is_wide() ? graph().call(ty::f64, "wide_to_double", {value_}) : value_.as(ty::f64);
-}
-
 Exact Exact::operator+(const Exact& other) const {
   const Bound bound = sum_of(bound_, other.bound_);
   const bool negative = may_be_negative_ || other.may_be_negative_;

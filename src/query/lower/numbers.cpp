@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cfloat>
 
 namespace clrt::detail {
 namespace {
@@ -13,14 +14,20 @@ Value double_constant(Graph& graph, double value) {
                     {graph.constant(ty::u64, std::bit_cast<std::uint64_t>(value))});
 }
 
-Value scale_of(const Cell& cell, const Type& type) {
-  return double_constant(cell.graph(), static_cast<double>(power_of_ten(type.scale())));
+/// The units of a type in one whole: the nearest double, and what that lacks.
+std::pair<Value, Value> scale_of(Graph& graph, const Type& type) {
+  const Int128 scale = power_of_ten(type.scale());
+  const auto high = static_cast<double>(scale);
+  return {double_constant(graph, high),
+          double_constant(graph, static_cast<double>(scale - static_cast<Int128>(high)))};
 }
 
 Value as_double(const Cell& cell) {
   if (cell.type.kind() != Kind::decimal) return cell.value.as(ty::f64);
-  const Value units = Exact{cell}.as_double();
-  return cell.type.scale() == 0 ? units : units / scale_of(cell, cell.type);
+  const auto [high, low] = scale_of(cell.graph(), cell.type);
+  const Exact units{cell};
+  if (cell.type.precision() <= DBL_DIG) return units.as_long().as(ty::f64) / high;
+  return cell.graph().call(ty::f64, "decimal_to_double", {units.as_wide(), high, low});
 }
 
 /// The stored units of a type in one whole, or in one day.
@@ -37,11 +44,15 @@ Exact aligned(const Cell& cell, const Type& other) {
 
 Checked real_to_exact(const Cell& cell, const Type& to) {
   Graph& graph = cell.graph();
-  const Value scaled = to.scale() == 0 ? as_double(cell) : as_double(cell) * scale_of(cell, to);
-  const Value whole = graph.call(ty::f64, "round", {scaled});
-  const Checked result = Exact{graph.call(ty::wide, "wide_of_double", {whole})}.as(to);
-  return {result.value,
-          result.fits & (graph.call(ty::f64, "fabs", {whole}) < double_constant(graph, 0x1p127))};
+  const auto [high, low] = scale_of(graph, to);
+  const Value real = as_double(cell);
+  const Value units =
+      to.scale() == 0
+          ? graph.call(ty::wide, "wide_of_double", {graph.call(ty::f64, "round", {real})})
+          : graph.call(ty::wide, "decimal_of_double", {real, high, low});
+  const Checked result = Exact{units}.as(to);
+  const Value magnitude = graph.call(ty::f64, "fabs", {real}) * high;
+  return {result.value, result.fits & (magnitude < double_constant(graph, 0x1p127))};
 }
 
 /// Whether converting it to a double may round it.

@@ -37,7 +37,6 @@ class Exact {
   Checked as(const Type& type) const;
   Value as_long() const;
   Value as_wide() const;
-  Value as_double() const;
   /// Whether 128 bits have been enough so far.
   Value fits() const noexcept { return fits_; }
   /// No value is larger than this, or below its negative.

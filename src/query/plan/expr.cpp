@@ -7,6 +7,7 @@
 
 #include "clrt/runtime/error.hpp"
 #include "query/plan/syntax.hpp"
+#include "query/table/stored.hpp"
 #include "runtime/base/internals.hpp"
 #include "runtime/base/text.hpp"
 
@@ -62,8 +63,7 @@ std::int64_t listed_bits(const Syntax& literal, const Type& type) {
   }
   const double real = literal.type.kind() == Type::Kind::floating
                           ? literal.real
-                          : static_cast<double>(literal.integer) /
-                                static_cast<double>(detail::power_of_ten(literal.type.scale()));
+                          : detail::real_value(literal.integer, literal.type);
   if (std::isnan(real)) return std::bit_cast<std::int64_t>(HUGE_VAL) + 1;
   return real == 0 ? 0 : std::bit_cast<std::int64_t>(real);
 }

@@ -45,10 +45,16 @@ JoinStep step_for(const Schema& left, const Schema& right, const JoinKeys& keys,
         index_of(left, keys.left[i], joining, "the left side's "))];
     const NamedType& other = right[step.right_keys.emplace_back(
         index_of(right, keys.right[i], joining, "the right side's "))];
-    if (!common_type(one.type, other.type)) {
-      throw InvalidArgument(
-          joining, concat("'", one.name, "' is ", to_string(one.type), " and '", other.name,
-                          "' is ", to_string(other.type), ", which cannot be equal"));
+    // Many decimals equal one float, which so has no code among theirs.
+    const auto has = [&](Kind wanted) {
+      return one.type.kind() == wanted || other.type.kind() == wanted;
+    };
+    const bool is_inexact = has(Kind::decimal) && has(Kind::floating);
+    if (is_inexact || !common_type(one.type, other.type)) {
+      throw InvalidArgument(joining, concat("'", one.name, "' is ", to_string(one.type), " and '",
+                                            other.name, "' is ", to_string(other.type),
+                                            is_inexact ? "; cast one to the other's type"
+                                                       : ", which cannot be equal"));
     }
   }
   return step;

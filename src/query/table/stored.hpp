@@ -92,5 +92,7 @@ bool host_has_value(const Stored& column, std::size_t row) noexcept;
 /// A stored integer of this type, or a float, as a table prints it.
 std::string exact_text(Int128 value, const Type& type);
 std::string real_text(double value, const Type& type);
+/// The double that is nearest to a stored integer or decimal.
+double real_value(Int128 value, const Type& type);
 
 }  // namespace clrt::detail

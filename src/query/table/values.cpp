@@ -83,6 +83,17 @@ std::string real_text(double value, const Type& type) {
   return {text.data(), written.ptr};
 }
 
+double real_value(Int128 value, const Type& type) {
+  // A quotient of two exact doubles is rounded once.
+  const auto units = static_cast<double>(value);
+  if (std::abs(units) < 0x1p53 && type.scale() <= 22)
+    return units / static_cast<double>(power_of_ten(type.scale()));
+  const std::string text = exact_text(value, type);
+  double nearest = 0;
+  std::from_chars(text.data(), text.data() + text.size(), nearest);
+  return nearest;
+}
+
 }  // namespace detail
 
 namespace query {
@@ -120,8 +131,7 @@ double Field::real_at(std::size_t row) const {
   if (type() == ColumnType::float64) return detail::host_element<double>(*column.host, row);
   if (!detail::is_exact(type()))
     detail::refuse_value(*this, row, "is " + to_string(type()) + ", not a number");
-  return static_cast<double>(host_integer(column, row)) /
-         static_cast<double>(detail::power_of_ten(type().scale()));
+  return detail::real_value(host_integer(column, row), type());
 }
 
 std::uint64_t Field::integer_at(std::size_t row, std::int64_t lowest, std::uint64_t highest) const {
