@@ -164,6 +164,18 @@ TEST_P(PipelineTest, AHostTableMayBeTenTimesTheDevice) {
                   first_day_of_1995);
 }
 
+using HostChunksTest = DeviceTest;
+
+TEST_F(HostChunksTest, FewRowsFromEachOfManyChunksTakeLittleRoom) {
+  const Context small{{.memory_budget = 1 << 19}};
+  Queue own{small};
+  const Table numbers{{"n", counting<std::int64_t>(12'000'000)}};
+  const Table found = from(numbers).filter(col("n") % 4000 == 0).run(own);
+  std::vector<std::int64_t> expected = counting<std::int64_t>(3000);
+  for (std::int64_t& n : expected) n *= 4000;
+  EXPECT_EQ(found["n"].values<std::int64_t>(), expected);
+}
+
 TEST_P(PipelineTest, FactsFollowAWriteToTheColumn) {
   const auto keys = upload(queue, std::vector{1, 2, 3});
   const Query counts = from({{"key", keys}}).group_by({"key"}, {count().as("n")}).sort({"key"});

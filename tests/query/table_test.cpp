@@ -71,6 +71,20 @@ TEST_F(QueryTableTest, AFieldSharesTheMemoryOfItsView) {
   EXPECT_EQ(summary_of(again), "decimal(30, 0): null, -100000000000000000001, 7");
 }
 
+TEST_F(QueryTableTest, NoLaterWriteToAViewReachesAResultOrABuiltTable) {
+  const std::vector ids{1'000'003, 2'000'006, 3'000'009};
+  const Buffer<int> keys = upload(queue, ids);
+  const Buffer<int> values = upload(queue, std::vector{10, 20, 30});
+  const Query rows = from({{"id", keys}, {"value", values}});
+  const Table passed_on = rows.filter(!col("id").is_null()).limit(2).run(queue);
+  const Query built = rows.build(queue, on("id"));
+  upload(queue, std::vector{ids[2], ids[1], ids[0]}, keys);
+  fill(queue, values, -1);
+  EXPECT_THAT(rows_of(passed_on), testing::ElementsAre("1000003 10", "2000006 20"));
+  EXPECT_THAT(sorted_rows_of(from({{"id", ids}}).join(built, on("id")).run(queue)),
+              testing::ElementsAre("1000003 10", "2000006 20", "3000009 30"));
+}
+
 TEST_F(QueryTableTest, AResultOutlivesTheHostMemoryThatItCameFrom) {
   std::vector<int> numbers = counting(5000);
   const Table result = from({{"n", HostColumn{numbers}}}).run(queue);
@@ -102,6 +116,15 @@ TEST_F(QueryTableTest, PrintsItself) {
             "Bo              12.50  false\n");
   text << Table{{"n", counting(1000)}};
   EXPECT_THAT(text.str(), testing::EndsWith("   18\n   19\n... 1000 rows in all\n"));
+}
+
+TEST_F(QueryTableTest, AnUploadNeedsNoRoomBeyondItsColumn) {
+  const Context discrete{{.memory_budget = 16 << 20}};
+  detail::profile_of(discrete).shares_host_memory = false;
+  Queue own{discrete};
+  const std::vector<std::int64_t> numbers = counting<std::int64_t>(1'200'000);
+  const Table moved = Table{{"n", numbers}}.to_device(own);
+  EXPECT_TRUE(moved["n"].values<std::int64_t>() == numbers);
 }
 
 /// Integers cross the bus as narrow as they fit. The rows fill 2.3 stages.

@@ -277,12 +277,8 @@ class Grouping {
   /// Pieces are combined whenever they have doubled, so they take no more memory than the result.
   void add_piece(const Pipeline& groups) {
     constexpr std::size_t few_rows = 4096;
-    constexpr std::size_t most_pieces = 64;  // each holds whole allocations, however short it is
     pieces_.add(collect(groups), false);
-    const bool is_short = combined_rows_ <= few_rows;
-    if (pieces_.rows() <= std::max(2 * combined_rows_, few_rows) &&
-        (!is_short || pieces_.pieces() < most_pieces))
-      return;
+    if (pieces_.rows() <= std::max(2 * combined_rows_, few_rows)) return;
     Relation combined = collect(combine_pieces());
     combined_rows_ = combined.rows;
     pieces_.add(std::move(combined), false);

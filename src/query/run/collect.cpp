@@ -60,7 +60,7 @@ class Writer {
 };
 
 /// Behind a test the data decides between sharing and a copy, so the two must be alike: in their
-/// form, in what has been checked, and in that no later write of the user's reaches them.
+/// form, and in what has been checked. A user's view would be copied later anyway.
 bool may_share(const Stored& column, bool is_behind_test) {
   if (column.is_borrowed || !is_behind_test) return !column.is_borrowed;
   const Kind kind = column.type.kind();
@@ -218,12 +218,33 @@ Relation with_own_strings(Execution& execution, Relation relation) {
   return relation;
 }
 
+Relation without_users_views(Execution& execution, Relation relation) {
+  Relation views{relation.rows, relation.columns};
+  for (std::shared_ptr<const Stored>& column : views.columns) {
+    if (!column->is_users) column.reset();
+  }
+  Pipeline pipeline{execution, views, {}};
+  Writer writer{pipeline, relation.rows};
+  for (std::size_t i = 0; i < views.columns.size(); ++i) {
+    if (views.columns[i]) writer.add(i);
+  }
+  writer.write_every_row(pipeline.place());
+  writer.hand_over(relation);
+  return relation;
+}
+
 void Collector::add(Relation piece, bool is_whole) {
   rows_ += piece.rows;
   check_rows("run a query", rows_);
   if (piece.rows == 0 && !pieces_.empty()) return;
   if (pieces_.size() == 1 && pieces_.front().rows == 0) pieces_.clear();
   pieces_.push_back(is_whole ? std::move(piece) : with_own_strings(execution_, std::move(piece)));
+
+  // Each piece holds spare room. They are merged while that costs little beside making them.
+  constexpr std::size_t most_pieces = 32;
+  const std::size_t bytes = 8 * rows_ * pieces_.front().columns.size();
+  if (pieces_.size() > most_pieces && bytes <= execution_.schedule().free_bytes() / 4)
+    add(take(), false);
 }
 
 Relation Collector::take() {

@@ -26,6 +26,9 @@ Sample sample(const Pipeline& pipeline, Value value);
 /// Strings that are spans get bytes of their own, and offsets. Blocks if there are any.
 Relation with_own_strings(Execution& execution, Relation relation);
 
+/// Copies the columns to which the user may still write. Does not block.
+Relation without_users_views(Execution& execution, Relation relation);
+
 /// The rows of several pipelines, one after another.
 class Collector {
  public:
@@ -34,7 +37,6 @@ class Collector {
   /// If it is not the `whole`, it lets go of what its strings came from.
   void add(Relation piece, bool is_whole);
   std::size_t rows() const noexcept { return rows_; }
-  std::size_t pieces() const noexcept { return pieces_.size(); }
   /// There has been a piece.
   Relation take();
 

@@ -63,7 +63,8 @@ bool number(Execution& execution, const Plan& plan, const Consumer& consumer) {
 query::Table run(Queue& queue, const Plan& plan, std::string* log) {
   require_host_access(queue, "run a query");
   Execution execution{queue, plan, log};
-  const Relation result = with_own_strings(execution, execution.result_of(plan));
+  const Relation result =
+      with_own_strings(execution, without_users_views(execution, execution.result_of(plan)));
   execution.schedule().finish();
   std::vector<query::Field> fields;
   fields.reserve(plan.schema.size());

@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 
+#include "clrt/runtime/error.hpp"
 #include "clrt/runtime/transfer.hpp"
 #include "codegen/kernel_cache.hpp"
 #include "primitives/chunks.hpp"
@@ -65,7 +66,12 @@ std::optional<RawView> upload_narrowed(Queue& queue, const HostColumn& column, s
   RawView elements = allocate(queue, column.size(), sizeof *wide);
   const std::size_t rows = column.size() / lanes;
   const std::size_t step = stage_bytes / sizeof *wide;
-  const Buffer<std::int32_t> landed{queue, stage_bytes / sizeof(std::int32_t)};
+  Buffer<std::int32_t> landed;
+  try {
+    landed = {queue, stage_bytes / sizeof(std::int32_t)};
+  } catch (const OutOfMemory&) {
+    return {};
+  }
   for (std::size_t first = 0; first < rows; first += step) {
     const std::size_t count = std::min(step, rows - first);
     Stage& stage = stages[first / step % stages.size()];
