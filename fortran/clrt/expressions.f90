@@ -14,7 +14,7 @@ module clrt_expressions
   public :: c_term, terms_of  ! for clrt_solvers
 
   type, bind(c) :: c_term
-    character(kind=c_char) :: function(8)
+    character(kind=c_char) :: function(16)
     type(c_ptr) :: buffer
     real(c_double) :: number
   end type c_term
@@ -127,7 +127,9 @@ contains
       call add(made, 'number', c_null_ptr, operand)
     type is (real(real32))
       call add(made, 'number', c_null_ptr, real(operand, real64))
-    type is (integer)
+    type is (integer(int64))
+      call add(made, 'number', c_null_ptr, real(operand, real64))
+    type is (integer(int32))
       call add(made, 'number', c_null_ptr, real(operand, real64))
     class default
       made%has_wrong_operand = .true.

@@ -35,6 +35,8 @@ clrt_status current_failure(std::string_view function) noexcept {
     throw;
   } catch (const CallbackFailure& failure) {
     return remember(failure.status, failure.message);
+  } catch (const DeferredFailure& failure) {
+    return status_of([&] { std::rethrow_exception(failure.error); }, failure.function);
   } catch (const DeviceNotFound& error) {
     return remember(CLRT_DEVICE_NOT_FOUND, error.what());
   } catch (const InvalidArgument& error) {

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -36,6 +37,12 @@ namespace clrt::c_api {
 struct CallbackFailure {
   clrt_status status;
   std::string message;
+};
+
+/// An error that a plan's `function` has left for a later call to report.
+struct DeferredFailure {
+  std::exception_ptr error;
+  const char* function;
 };
 
 /// The status of the exception being handled, whose message becomes the thread's. One that is about

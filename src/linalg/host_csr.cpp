@@ -27,8 +27,10 @@ std::size_t index_at(const Numbers& indices, std::size_t position, IndexBase bas
 
 void check_sizes(const MatrixInput& input) {
   if (std::max(input.rows, input.columns) > max_dimension) {
-    throw InvalidArgument(making_a_matrix, concat("it is ", input.rows, " by ", input.columns,
-                                                  ", and each can be at most ", max_dimension));
+    // The largest sizes are negative integers of the caller's.
+    throw InvalidArgument(making_a_matrix, concat("it is ", static_cast<std::int64_t>(input.rows),
+                                                  " by ", static_cast<std::int64_t>(input.columns),
+                                                  ", and each can be from 0 to ", max_dimension));
   }
   const auto expect = [](const char* what, std::size_t size, std::size_t expected) {
     if (size == expected) return;

@@ -187,7 +187,8 @@ TEST_F(CQueryTest, AnErrorTravelsToTheRunAndSpoilsNothingElse) {
   EXPECT_THAT(error_in(clrt_expr_col(nullptr, "a")), mentions("without a plan"));
   EXPECT_THAT(error_in(apply("median", {a})), mentions("'median'", "mean"));
   EXPECT_THAT(error_in(apply("+", {a})), mentions("'+' cannot take 1"));
-  EXPECT_THAT(error_in(clrt_expr_apply(plan, "+", nullptr, 2)), mentions("'operands' is null"));
+  EXPECT_THAT(error_in(clrt_expr_apply(plan, "+", nullptr, 2)),
+              mentions("clrt_expr_apply: 'operands' is null"));
   EXPECT_THAT(error_in(apply("round", {a, a})), mentions("a must be an integer literal"));
   EXPECT_THAT(error_in(apply("round", {a, integer(0), a})), mentions("a must be", "half_even"));
   EXPECT_THAT(error_in(apply("substring", {a, integer(-1)})), mentions("-1 is out of range"));

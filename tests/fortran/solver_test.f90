@@ -27,7 +27,7 @@ contains
     call clrt_duplicate(queue, x, z)
     call clrt_duplicate(queue, s, t)
     call clrt_evaluate(queue, [ &
-      clrt_assign(y, (1 + x) * (2.0 + x) - (3d0 + x) / s + (4 - x) * (5.0 - x) * (6d0 - x) + &
+      clrt_assign(y, (1 + x) * (2.0 + x) - (3d0 + x) / s + (-x + 4_int64) * (5.0 - x) * (6d0 - x) + &
                      (7 * x) * (8.0 * x) + 9d0 * x + 10 / x + 11.0 / x - 12d0 / (-x) + &
                      clrt_sqrt(clrt_abs(x - 3)) + clrt_min(x, s) * clrt_max(2.5, x)), &
       clrt_assign(z, clrt_where(x < s .and. x > 1, 1, 0) + clrt_where(x <= s, 2, 0) + &

@@ -21,7 +21,7 @@ typedef struct clrt_matrix clrt_matrix;
 // A function has its name in clrt/linalg/expression.hpp, but that the unary minus is "negate".
 
 typedef struct clrt_term {
-  char function[8];
+  char function[16];
   const clrt_buffer* buffer;
   double number;
 } clrt_term;

@@ -6,9 +6,8 @@ namespace {
 template <class Handle>
 const auto& outcome_of(const Handle* handle, const std::string& what) {
   if (handle == nullptr) refuse(what + " is null, or was made without a plan");
-  if (const auto* failure = std::get_if<std::exception_ptr>(&handle->outcome)) {
-    std::rethrow_exception(*failure);
-  }
+  if (const auto* failure = std::get_if<DeferredFailure>(&handle->outcome))
+    throw DeferredFailure{*failure};
   return handle->outcome;
 }
 

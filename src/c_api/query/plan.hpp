@@ -16,10 +16,10 @@ struct clrt_table : clrt::query::Table {};
 
 /// Each holds what was made, or why it was not.
 struct clrt_expr {
-  std::variant<std::exception_ptr, clrt::query::Expr, clrt::query::Aggregate> outcome;
+  std::variant<clrt::c_api::DeferredFailure, clrt::query::Expr, clrt::query::Aggregate> outcome;
 };
 struct clrt_query {
-  std::variant<std::exception_ptr, clrt::query::Query> outcome;
+  std::variant<clrt::c_api::DeferredFailure, clrt::query::Query> outcome;
 };
 
 struct clrt_plan {
@@ -38,13 +38,16 @@ namespace clrt::c_api {
 
 /// A handle to what `make` returns or throws. Null without a plan, or without memory for a handle.
 template <class Handle, class Make>
-const Handle* made_in(clrt_plan* plan, const Make& make) noexcept try {
+const Handle* made_in(clrt_plan* plan, const Make& make,
+                      const char* function = __builtin_FUNCTION()) noexcept try {
   if (plan == nullptr) return nullptr;
   Handle handle;
   try {
     handle = Handle{make()};
+  } catch (const DeferredFailure& earlier) {
+    handle.outcome = earlier;
   } catch (...) {
-    handle.outcome = std::current_exception();
+    handle.outcome = DeferredFailure{std::current_exception(), function};
   }
   return &plan->keep(std::move(handle));
 } catch (...) {
