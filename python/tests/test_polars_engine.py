@@ -69,6 +69,16 @@ REFUSED = {
         col("a").cast(pl.Datetime("ns")).is_between(*(pl.lit(n, pl.Datetime("ns")) for n in (2, 5)))
     ),
     "step": FRAME.sort("a").join_asof(FRAME.sort("a"), on="a").select("a"),
+    "coalesces a key twice": FRAME.join(
+        FRAME.select(x=col("a") + 9, y="a"),
+        left_on=["a", "a"],
+        right_on=["x", "y"],
+        how="full",
+        coalesce=True,
+    ).select(TOTAL),
+    "left join on inequalities": FRAME.join_where(
+        FRAME, col("a") > col("a_right"), how="left"
+    ).select(TOTAL),
     "deep": FRAME.select(nested(300)),
 }
 
@@ -136,6 +146,24 @@ def test_polars_reads_files_with_their_options(runs, tmp_path):
     for source in sources:
         check(source.select(TOTAL))
     assert len(runs) == len(sources)
+
+
+def test_a_folder_above_a_scan_is_no_partition(tmp_path):
+    ROWS.write_parquet(tmp_path / "a=7" / "plain" / "rows.parquet", mkdir=True)
+    check(pl.scan_parquet(tmp_path / "a=7" / "plain").select(TOTAL))
+    ROWS.drop_nulls().write_parquet(tmp_path / "a=7" / "parts", partition_by="b")
+    check(pl.scan_parquet(tmp_path / "a=7" / "parts").select(TOTAL), raise_on_fail=False)
+
+
+def test_an_empty_file_has_no_rows(tmp_path):
+    (tmp_path / "empty.csv").touch()
+    empty = pl.scan_csv(tmp_path / "empty.csv", raise_if_empty=False)
+    check(empty.with_columns(one=pl.lit(1)))
+
+
+def test_to_device_takes_no_name_for_a_pattern():
+    frame = pl.DataFrame({"^a$": [1, 2], "^b$": ["x", "x"]})
+    assert to_device(frame).collect().to_dict(as_series=False) == {"^a$": [1, 2], "^b$": ["x", "x"]}
 
 
 def test_a_frame_on_the_device_comes_back_as_it_went():

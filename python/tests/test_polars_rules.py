@@ -20,7 +20,7 @@ EXPRESSIONS = {
         *(i8 * i8 + i8, i64 + i32, u64 - 2, -i8, i64.abs(), i64 // i32, i32 % i8, u64 // u16),
         *(i32 / i8, i64.cast(pl.Int8, strict=False), i32.cast(pl.UInt16, wrap_numerical=True)),
         *(f64.cast(pl.Int8, strict=False), u64 > i64, i8.is_in([1, None]), i32.eq_missing(i8)),
-        key.is_in([1, None], nulls_equal=True),
+        *(key.is_in([1, None], nulls_equal=True), i8**2, i64**2),
     ],
     "floats": [
         *(f64 / 49, f64 // 49, f64 % f32, f32 / i8, f64 * 0.1 + 0.7, f64.round(), f32.ceil()),
@@ -31,6 +31,7 @@ EXPRESSIONS = {
         *(dec * dec, dec / 4, wide * Decimal("0.5") - dec, dec / wide, dec // Decimal("0.3")),
         *(dec % wide, dec.round(1), dec.floor(), dec.cast(pl.Decimal(9, 1)), dec.cast(pl.Int32)),
         *(dec * i32, dec < i8, dec.is_in([Decimal("2.5")]), dec.fill_null(0), wide.round(2)),
+        (dec * Decimal("1000.01")).cast(pl.Decimal(38, 18)).cast(pl.Float64),
     ],
     "strings": [
         *(text.str.contains("a.*b"), text.str.contains(r"^b\.|b$|^a$"), text.str.len_chars()),
@@ -44,6 +45,8 @@ EXPRESSIONS = {
         *(
             time > datetime(2024, 2, 29, 13, 7, 5),
             day < time,
+            time.cast(pl.Datetime("ms")) - timedelta(days=1, microseconds=1700),
+            time.cast(pl.Datetime("ms")) + timedelta(microseconds=-1700),
             truth & (i8 > 0),
             truth | (i8 > 0),
             ~truth,
@@ -78,3 +81,22 @@ def test_aggregates_of_no_rows():
     nothing = FRAME.collect().clear().lazy()
     aggregates = [i8.sum(), dec.sum(), f64.sum(), i8.mean(), text.min(), truth.all(), pl.len()]
     check(nothing.select(named(aggregates)))
+
+
+def test_a_literal_in_a_zone_has_the_instant_that_polars_gave_it():
+    # Builds of the zone database differ on Oslo in 1960. The other two share a clock's time.
+    seconds = [-299_898_000, 1_729_989_000, 1_729_992_600]
+    zoned = pl.Datetime("ms", "Europe/Oslo")
+    frame = pl.LazyFrame({"t": pl.Series(seconds) * 1000}).cast(zoned)
+    check(frame.select(named(col("t") - pl.lit(1000 * one, zoned) for one in seconds)))
+
+
+@pytest.mark.parametrize("how", ["inner", "left", "right"])
+def test_keys_of_different_widths_coalesce(how):
+    left = pl.LazyFrame({"k": pl.Series([1, 2, None], dtype=pl.Int32), "a": [1, 2, 3]})
+    right = pl.LazyFrame({"k": [1, 2**32 + 2, None], "a": [4, 5, 6]})
+    check(
+        left.join(
+            right, on="k", how=how, maintain_order="left_right" if how != "right" else "right"
+        )
+    )

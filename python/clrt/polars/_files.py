@@ -34,8 +34,10 @@ def scan(step: Step) -> pl.LazyFrame:
     unusual = [name for name in _UNSET if getattr(shared, name) is not None]
     if {name: value for name, value in shared.cast_columns_policy.items() if value} != _USUAL_CASTS:
         unusual.append("cast_options")
-    if any("://" in path for path in step.view.paths) or not step.view.paths:
+    if any("://" in path for path in step.view.paths):
         unusual.append("a source that is no local file")
+    if not step.view.paths:
+        unusual.append("no file to read")
     if unusual:
         raise Refusal(f"a scan with {unusual[0]}")
 
@@ -66,9 +68,19 @@ def _of_parquet(step: Step, options: dict[str, Any]) -> dict[str, Any]:
     return {
         "use_statistics": options["use_statistics"],
         "low_memory": options["low_memory"],
-        "hive_partitioning": hive is not None,
+        "hive_partitioning": hive is not None and _reads_partitions(step, hive["hive_start_idx"]),
         "try_parse_hive_dates": hive is None or hive["try_parse_dates"],
     }
+
+
+def _reads_partitions(step: Step, start: int) -> bool:
+    """Polars finds them from byte `start` of a path, but in a list of files from the first."""
+    paths = [path.encode() for path in step.view.paths]
+    if b"=" not in paths[0][:start]:
+        return True
+    if any(b"=" in path[start:] for path in paths):
+        raise Refusal("a scan of partitions, in a folder that is named like one")
+    return False
 
 
 def _of_csv(step: Step, options: dict[str, Any]) -> dict[str, Any]:

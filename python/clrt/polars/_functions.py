@@ -9,7 +9,15 @@ import polars as pl
 
 from clrt.polars import _query as q
 from clrt.polars._columns import STRINGS, type_of
-from clrt.polars._numbers import INT64, UNITS_IN_SECOND, Binary, is_in_utc, literal, square_root
+from clrt.polars._numbers import (
+    INT64,
+    UNITS_IN_SECOND,
+    Binary,
+    integers,
+    is_in_utc,
+    literal,
+    square_root,
+)
 from clrt.polars._plan import DataType, Refusal, Term
 
 COMPARISONS: dict[str, Binary] = {
@@ -120,8 +128,11 @@ def function(term: Term, values: list[q.Expr]) -> q.Expr:
             return -q.round(-first, 0, q.Rounding.down)
         case "sqrt" if term.dtype.is_float():
             return square_root(first, term.dtype)
-        case "pow" if dtype.is_float() and term.dtype == dtype and _constant(term.operands[1]) == 2:
-            return first * first
+        case "pow" if term.dtype == dtype and _constant(term.operands[1]) == 2:
+            if dtype.is_float():
+                return first * first
+            if dtype.is_integer():
+                return integers("Multiply", first, first, dtype)
     raise Refusal(f"the expression {term.op}, of {' and '.join(map(str, dtypes))}")
 
 

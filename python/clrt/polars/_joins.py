@@ -37,6 +37,9 @@ class _Side:
         self.columns = {name: hidden_name(name) for name in step.schema}
         self.keys = [hidden_name("key") for _ in keys]
         self.order = hidden_name("row")
+        # The columns that may coalesce. Polars casts keys of different types.
+        bare = (term.operands[0] if term.op == "Cast" else term for term in self.terms)
+        self.sources = [self.columns[term.options[0]] for term in bare if term.op == "Column"]
         columns = [(twin, q.col(name)) for name, twin in self.columns.items()]
         for place, term in enumerate(self.terms):
             if term.op == "Column":
@@ -56,6 +59,8 @@ def join(plan: Plan, step: Step, left_frame: Frame, right_frame: Frame) -> Frame
     how = how.lower()
     if how not in (*_MIRRORED, "semi", "anti", "cross", "iejoin"):
         raise Refusal(f"a join of the kind {how}")
+    if details and how != "iejoin":
+        raise Refusal(f"a {how} join on inequalities")
     if step.view.predicate is not None and how not in ("inner", "cross", "iejoin"):
         raise Refusal(f"a {how} join with a predicate")
     left = _Side(plan, step.inputs[0], left_frame, step.view.left_on, "left" in order)
@@ -93,7 +98,9 @@ def _columns_of(
     how: str, left: _Side, right: _Side, suffix: str, coalesces: bool
 ) -> dict[str, q.Expr]:
     """Where keys coalesce, a right join keeps those of the right, and the others the left's."""
-    merged = dict(zip(left.keys, right.keys, strict=True)) if coalesces else {}
+    merged = dict(zip(left.sources, right.sources, strict=False)) if coalesces else {}
+    if how == "full" and coalesces and len({*merged.values()}) != len(left.keys):
+        raise Refusal("a full join that coalesces a key twice")
     columns = {}
     for name, twin in left.columns.items():
         if twin not in merged or how not in ("right", "full"):
@@ -102,6 +109,6 @@ def _columns_of(
             columns[name] = q.coalesce([q.col(twin), q.col(merged[twin])])
     taken = set(columns)
     for name, twin in right.columns.items():
-        if how == "right" or not (how in ("semi", "anti") or (coalesces and twin in right.keys)):
+        if how == "right" or not (how in ("semi", "anti") or (coalesces and twin in right.sources)):
             columns[name + suffix if name in taken else name] = q.col(twin)
     return columns

@@ -55,6 +55,7 @@ def to_device(frame: pl.DataFrame, *, context: Context | None = None) -> pl.Lazy
 def _compact(column: pl.Series) -> tuple[q.Table, q.Expr | None]:
     """The column in host memory, and any cast that makes it narrower."""
     name, dtype = column.name, column.dtype
+    column = column.alias("")  # a Series' methods may take its name for a pattern
     table = q.Table([field_of(_coded(column) if dtype == pl.String else stored(column), name)])
     if column.null_count() == len(column) or not (dtype.is_decimal() or dtype == pl.Int64):
         return table, None

@@ -97,9 +97,16 @@ def times(op: str, a: q.Expr, b: q.Expr, dtypes: list[DataType], dtype: DataType
     def units(value: q.Expr, own: DataType) -> q.Expr:
         if isinstance(own, pl.Date | pl.Datetime):
             return value.cast(instant).cast(INT64)
-        if own != pl.Duration(unit):
+        if own == pl.Duration(unit):
+            return value.cast(INT64)
+        if (
+            not isinstance(own, pl.Duration)
+            or UNITS_IN_SECOND[own.time_unit] < UNITS_IN_SECOND[unit]
+        ):
             raise Refusal(f"{op} of {dtypes[0]} and {dtypes[1]}")
-        return value.cast(INT64)
+        return value.cast(INT64) / q.literal(
+            UNITS_IN_SECOND[own.time_unit] // UNITS_IN_SECOND[unit]
+        )
 
     total = _RING[op](units(a, dtypes[0]), units(b, dtypes[1]))
     return total if isinstance(dtype, pl.Duration) else total.cast(instant).cast(type_of(dtype))

@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -145,8 +145,12 @@ class Plan:
         return tuple(value)
 
     def _units(self, time: datetime, dtype: DataType) -> int:
-        since = time - datetime(1970, 1, 1, tzinfo=UTC if time.tzinfo else None)
-        micros = since // timedelta(microseconds=1)
+        """Polars made the clock's time by its own rules for zones, which may not be Python's."""
+        clock = pl.Series([time.replace(tzinfo=None)])
+        instant = clock.dt.replace_time_zone(
+            dtype.time_zone, ambiguous="latest" if time.fold else "earliest"
+        )
+        micros: int = instant.dt.epoch("us").item()
         if dtype.time_unit != "ns":
             return micros if dtype.time_unit == "us" else micros // 1000
         fractions = re.findall(rf"{time:%Y-%m-%d %H:%M:%S}\.?(\d*)", self._description)

@@ -120,8 +120,9 @@ class Translation:
         if self._trial:
             rows = pl.DataFrame(schema=step.schema)
         else:
-            places = list(map(scan.collect_schema().names().index, step.schema))
-            rows = scan.select(pl.nth(places or 0)).collect(engine="streaming")
+            names = scan.collect_schema().names()
+            wanted = [pl.nth(names.index(name)) for name in [*step.schema] or names[:1]]
+            rows = scan.select(wanted).collect(engine="streaming")
         frame = self._host_frame([rows[name] for name in step.schema], rows.height)
         return _passing(frame, left_over)
 
