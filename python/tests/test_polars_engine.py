@@ -76,7 +76,7 @@ REFUSED = {
         how="full",
         coalesce=True,
     ).select(TOTAL),
-    "left join on inequalities": FRAME.join_where(
+    "left join on other conditions": FRAME.join_where(
         FRAME, col("a") > col("a_right"), how="left"
     ).select(TOTAL),
     "deep": FRAME.select(nested(300)),

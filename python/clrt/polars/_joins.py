@@ -59,10 +59,8 @@ def join(plan: Plan, step: Step, left_frame: Frame, right_frame: Frame) -> Frame
     how = how.lower()
     if how not in (*_MIRRORED, "semi", "anti", "cross", "iejoin"):
         raise Refusal(f"a join of the kind {how}")
-    if details and how != "iejoin":
-        raise Refusal(f"a {how} join on inequalities")
-    if step.view.predicate is not None and how not in ("inner", "cross", "iejoin"):
-        raise Refusal(f"a {how} join with a predicate")
+    if (details or step.view.predicate is not None) and how not in ("inner", "cross", "iejoin"):
+        raise Refusal(f"a {how} join on other conditions than equal keys")
     left = _Side(plan, step.inputs[0], left_frame, step.view.left_on, "left" in order)
     right = _Side(plan, step.inputs[1], right_frame, step.view.right_on, "right" in order)
     for one, other in zip(left.terms, right.terms, strict=True):

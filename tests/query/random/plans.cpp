@@ -171,8 +171,10 @@ class Planner {
     for (int attempt = 0; attempt < 40 && lefts.size() < wanted; ++attempt) {
       const Term a = some_of(left, 1).front();
       const Term b = dice_.one_in(4) ? right.columns.front() : some_of(right, 1).front();
-      const bool are_numbers = (a.family() == Family::exact && b.family() == Family::real) ||
-                               (a.family() == Family::real && b.family() == Family::exact);
+      const auto is_number = [](const Term& key) {
+        return key.type.kind() == Type::Kind::integer || key.family() == Family::real;
+      };
+      const bool are_numbers = is_number(a) && is_number(b);
       const bool meet = a.family() == b.family() || (are_numbers && dice_.one_in(3));
       if (!meet || b.is_rounded || !sql_comparison(a, "=", b)) continue;
       if (lefts.empty() && std::min(left.most * b.repeats, right.most * a.repeats) > most_rows_)
