@@ -85,6 +85,19 @@ TEST_F(QueryTableTest, NoLaterWriteToAViewReachesAResultOrABuiltTable) {
               testing::ElementsAre("1000003 10", "2000006 20", "3000009 30"));
 }
 
+TEST_F(QueryTableTest, ViewsOfEveryFormAreCopiedWhole) {
+  const Table owned = Table{{"s", Nullable<std::string>{"pen", none, "ink"}}}.to_device(queue);
+  const Buffer<int> codes = upload(queue, std::vector{1, 0, 1});
+  const Table views{{"text", owned["s"].column()},
+                    Field{"word", codes}.with_dictionary({"z", "a"}),
+                    {"cents", codes, Type::decimal(3, 2)}};
+  const Table result = from(views).run(queue);
+  fill(queue, codes, 0);
+  EXPECT_THAT(rows_of(result), testing::ElementsAre("pen a 0.01", "null z 0.00", "ink a 0.01"));
+  EXPECT_NE(result["text"].column().bytes().native(), owned["s"].column().bytes().native());
+  EXPECT_EQ(from(views).limit(0).run(queue).size(), 0);
+}
+
 TEST_F(QueryTableTest, AResultOutlivesTheHostMemoryThatItCameFrom) {
   std::vector<int> numbers = counting(5000);
   const Table result = from({{"n", HostColumn{numbers}}}).run(queue);

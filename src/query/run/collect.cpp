@@ -219,7 +219,8 @@ Relation with_own_strings(Execution& execution, Relation relation) {
 }
 
 Relation without_users_views(Execution& execution, Relation relation) {
-  Relation views{relation.rows, relation.columns};
+  if (std::ranges::none_of(relation.columns, &Stored::is_users)) return relation;
+  Relation views = relation;
   for (std::shared_ptr<const Stored>& column : views.columns) {
     if (!column->is_users) column.reset();
   }
