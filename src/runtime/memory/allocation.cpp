@@ -42,7 +42,7 @@ Allocation::~Allocation() {
   ContextState& state = *Internals::pointer(context_);
   if (shared_) state.shared_memory.leave(block_->memory.get());
   if (pool_ != nullptr) {
-    pool_->release(std::move(block_), !shared_);
+    pool_->release(std::move(block_), !shared_ && !is_left_mapped);
   } else if (block_->borrowed && !state.forked()) {
     std::vector<Ticket> users;
     block_->history.conflicts(Access::write, nullptr, users);

@@ -32,6 +32,8 @@ class Allocation : public std::enable_shared_from_this<Allocation> {
   void share();
 
   std::atomic<int> mappings = 0;
+  /// Set if an unmap has failed. The pool then never hands the block on.
+  std::atomic<bool> is_left_mapped = false;
   /// Changes with each command that may write to it, so that what was learnt of it can be dropped.
   std::atomic<std::uint64_t> writes = 0;
   /// Whether its maker uses all ones for "no element", and not zero. Set before it is shared.

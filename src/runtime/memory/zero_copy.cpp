@@ -24,7 +24,7 @@ class MappedView {
       if (host_ != nullptr) unmap();
     } catch (const std::exception&) {
       note_release(CL_MAP_FAILURE);
-      view_.allocation->share();  // it is still mapped, so the pool must not hand it on
+      view_.allocation->is_left_mapped = true;
     }
     --view_.allocation->mappings;
   }
