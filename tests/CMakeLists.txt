@@ -111,7 +111,7 @@ target_sources(release_0_1_cpp PRIVATE package/release_0_1_headers.cpp)
 # Of a series of sizes, or of queries that each compile, a few will do.
 if(CLRT_BUILD_BENCH)
   set(sizes "sweep/../([1235]0{4,6}|(12|200|500)0{6})/|kind/.*half|join_columns/(dense|star|selective|zipf)|batch/.*/1048576")
-  set(queries "ssb/q(1.[23]|2.[23]|3.[34]|4.2)|ssb_(sparse|skewed)/q(1|2|3.[134]|4.[23])|first_query/ssb")
+  set(queries "ssb/q(1.[23]|2.[23]|3.[134]|4.[12])|ssb_(sparse|skewed)/q(1|2|3|4.[23])|first_query/ssb")
   add_test(NAME benchmarks COMMAND clrt-bench --shrink 2048
     "--benchmark_filter=-^(${sizes}|${queries})")
   set_tests_properties(benchmarks PROPERTIES TIMEOUT 900)
