@@ -63,20 +63,23 @@ Body join_with_columns(const Workload& workload, bool as_strings = false) {
     const auto form_of = [&](const Unsigned& keys) {
       return as_strings ? spelled(run, keys) : clrt::Column{keys};
     };
+    const std::size_t key_bytes = as_strings ? 20 : 4;
+    const std::size_t input_bytes = (key_bytes + 8) * (data.build.size() + data.probe.size());
     std::size_t peak_bytes = 0;
     run.report_median([&] {
       data.draw();
       const Query query =
           left.with(form_of(data.probe)).join(right.with(form_of(data.build)), on("key"));
       std::optional<Table> joined;
+      // The first run gives the peak, without the memory that drawing and checking take.
+      if (peak_bytes == 0) run.context.trim();
+      const std::size_t held = run.context.memory().used_bytes;
       const double seconds = run.time([&] { joined = query.run(run.queue); });
-      if (peak_bytes == 0) peak_bytes = run.context.memory().peak_bytes;  // before any check's
+      if (peak_bytes == 0) peak_bytes = run.context.memory().peak_bytes - held + input_bytes;
       verify_keys(run, (*joined)["key"], form_of(verify_rows(run, data, *joined)));
       return seconds;
     });
-    const std::size_t key_bytes = as_strings ? 20 : 4;
-    const std::size_t bytes =
-        (key_bytes + 8) * (data.build.size() + data.probe.size()) + (key_bytes + 16) * data.pairs();
+    const std::size_t bytes = input_bytes + (key_bytes + 16) * data.pairs();
     run.report("peak/data", static_cast<double>(peak_bytes) / static_cast<double>(bytes));
   };
 }

@@ -29,11 +29,12 @@ Body sweep_point(std::size_t build_rows) {
     JoinData<Key> data{run, Workload{"sweep", build_rows, 1, probe_rows, 1}.scaled(run)};
     const TextbookJoin<Key> textbook{run.context, true};
     const auto library = [&] { return clrt::join(run.queue, data.probe, data.build); };
-    std::array<Contender, 6> contenders{
+    std::array<Contender, 7> contenders{
         {{"chosen", library},
          {"unsliced", library, Slicing::none},
          {"global_slices", library, Slicing::global},
          {"local_slices", library, Slicing::local},
+         {"chained_slices", library, Slicing::chained},
          {"table",
           [&] {
             return clrt::LookupTable{run.queue, data.build}.probe(run.queue, data.probe);

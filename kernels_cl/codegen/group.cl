@@ -40,6 +40,13 @@ uint local_increment(local uint* counter) {
   return GROUP_SIZE == 1 ? (*counter)++ : atomic_inc(counter);
 }
 
+uint local_exchange(local uint* word, uint value) {
+  if (GROUP_SIZE > 1) return atomic_xchg(word, value);
+  const uint earlier = *word;
+  *word = value;
+  return earlier;
+}
+
 void local_set_bit(local uint* bitmap, uint bit) {
   if (GROUP_SIZE == 1) {
     bitmap[bit / 32] |= 1u << bit % 32;

@@ -46,8 +46,10 @@ class JoinProperty : public ShapeTest {
       SCOPED_TRACE(round);
       const int pattern = round % patterns;
       const bool repeats = round / patterns % 2 != 0;
-      force(context, {});
-      if (round >= 2 * patterns) force(context, static_cast<Slicing>(round / (2 * patterns)));
+      // Where `join` is chained, a LookupTable has local slices.
+      constexpr std::array<std::optional<Slicing>, 3> slicings{
+          {{}, Slicing::global, Slicing::chained}};
+      force(context, slicings.at(round / (2 * patterns)));
 
       std::vector<Key> build(draw_size());
       const std::size_t ids = repeats ? 1 + build.size() / (1 + random() % 8) : build.size();
@@ -65,12 +67,21 @@ class JoinProperty : public ShapeTest {
   }
 
   template <class Key>
-  std::optional<detail::KeyIndex> index_of(const std::vector<Key>& keys) {
+  std::optional<detail::KeyIndex> index_of(const std::vector<Key>& keys,
+                                           std::size_t only_probe = 0) {
     const auto column = upload(queue, keys);
     const detail::RawView& raw = detail::raw_of(column);
-    std::optional<detail::KeyIndex> index{std::in_place, queue, raw, std::nullopt};
+    std::optional<detail::KeyIndex> index{std::in_place, queue, raw, std::nullopt, only_probe};
     if (!index->finish(queue, raw)) index.reset();
     return index;
+  }
+
+  /// For small tiles, and so few slices. Returns false where the profile's groups are too large.
+  bool shrink_local_memory(std::size_t bytes) {
+    detail::Profile& profile = detail::profile_of(context);
+    const bool can = profile.ptx == 0 && profile.largest_group <= 256;
+    if (can) profile.local_bytes = bytes;
+    return can;
   }
 
   /// A search for an absent key is as long as the stretch of full buckets that it starts in.
@@ -92,9 +103,7 @@ TEST_P(JoinProperty, Int64) { check_random_joins<std::int64_t>(); }
 TEST_P(JoinProperty, Uint64) { check_random_joins<std::uint64_t>(); }
 
 TEST_P(JoinProperty, EveryKernelAtASmallSize) {
-  detail::Profile& profile = detail::profile_of(context);
-  // Small tiles, and so few slices.
-  if (profile.ptx == 0 && profile.largest_group <= 256) profile.local_bytes = 8192;
+  shrink_local_memory(8192);
   force(context, Slicing::local);
   for (const int step : {1, 20'011}) {
     std::vector<int> keys = counting(2100);
@@ -112,6 +121,45 @@ TEST_P(JoinProperty, EveryKernelAtASmallSize) {
   Pairs pairs = download_pairs(queue, join(queue, column, column));
   std::ranges::sort(pairs);
   EXPECT_EQ(pairs, reference_join(dense, dense));
+}
+
+TEST_P(JoinProperty, EveryKernelOfAChainedTable) {
+  shrink_local_memory(16384);
+  force(context, Slicing::chained);
+  std::vector<int> keys = counting(2100);
+  for (int& key : keys) key *= 20'011;
+  std::vector<int> probe(keys.begin(), keys.begin() + 700);
+  probe.resize(800, -5);
+  probe.resize(900, keys.back());  // two tails
+  EXPECT_EQ(index_of(keys, probe.size())->layout().chained, 1U);
+  expect_one_call(queue, upload(queue, probe), upload(queue, keys), {keys, probe}, {});
+}
+
+TEST_P(JoinProperty, ChainsGrowLongerBeforeSlicesGrowTooMany) {
+  const std::size_t size = shrink_local_memory(16384) ? 150'000 : 40'000'000;
+  force(context, Slicing::chained);
+  std::vector<RowId> keys = counting<RowId>(size);
+  for (RowId& key : keys) key *= 20'011;
+  EXPECT_EQ(index_of(keys, size)->layout().chained, 2U);
+  const auto column = upload(queue, keys);
+  EXPECT_EQ(download(queue, join(queue, column, column, {.ordered = true}).build_rows),
+            counting<RowId>(size));
+  keys[size / 2] = keys[17];
+  EXPECT_FALSE(index_of(keys, size).has_value());
+}
+
+TEST_P(JoinProperty, AChainTellsHashesApartUntilItsSliceIsFull) {
+  force(context, Slicing::chained);
+  // All are in one bucket, and half of them have one tag.
+  std::vector<std::uint64_t> keys;
+  for (std::uint64_t i = 0; i < 4000; ++i)
+    keys.push_back(seed() + unhash(i / 2 << i % 2 * 32 | i % 2));
+  keys.erase(keys.begin() + 1);  // the hash 1 is there twice
+  const std::vector<std::uint64_t> few(keys.begin(), keys.begin() + 30);
+  EXPECT_NE(index_of(few, 1)->layout().chained, 0U);
+  expect_join(queue, few, keys);
+  EXPECT_EQ(index_of(keys, 1)->layout().shape.slices, 1U);
+  expect_join(queue, keys, few);
 }
 
 TEST_P(JoinProperty, TheLayoutFollowsTheKeys) {
@@ -173,7 +221,7 @@ TEST_P(JoinProperty, FingerprintsMadeToCollideTakeFewPassesAndKeepTheirOrder) {
 }
 
 TEST_P(JoinProperty, OneRepeatAmongManyKeysIsFound) {
-  force(context, Slicing::local);
+  force(context, Slicing::chained);
   for (const int stride : {2, 20'011}) {
     std::vector<int> keys = counting(100'000);
     for (int& key : keys) key *= stride;
@@ -183,7 +231,7 @@ TEST_P(JoinProperty, OneRepeatAmongManyKeysIsFound) {
 }
 
 TEST_P(JoinProperty, KeysInTheTablesOrderMakeLongRuns) {
-  force(context, Slicing::local);
+  force(context, Slicing::chained);
   std::vector<std::uint64_t> keys(150'000);
   const std::uint64_t step = UINT64_MAX / keys.size();
   for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = seed() + unhash(i * step);

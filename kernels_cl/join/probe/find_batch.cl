@@ -73,10 +73,21 @@ INLINE void find_hashed(HashedTable table, const Key keys[BATCH], uint present, 
   }
 }
 
+INLINE void find_chained(ChainedTable table, const Key keys[BATCH], uint present,
+                         uint rows[BATCH]) {
+  UNROLL
+  for (uint i = 0; i < BATCH; ++i)
+    rows[i] = present >> i & 1 ? chained_head(table, keys[i]) : CHAIN_END;
+  UNROLL
+  for (uint i = 0; i < BATCH; ++i) rows[i] = chained_find_from(table, keys[i], rows[i]);
+}
+
 // Bit i of `present` says whether keys[i] is a key. The others get NO_ROW. In a WHOLE table, every
 // lane of the warp must make the call.
 INLINE void find_batch(Table table, const Key keys[BATCH], uint present, uint rows[BATCH]) {
-  if (is_direct(table.shape)) {
+  if (CHAINED) {
+    find_chained(as_chained(table), keys, present, rows);
+  } else if (is_direct(table.shape)) {
     find_direct(as_direct(table), keys, present, rows);
   } else {
     find_hashed(as_hashed(table), keys, present, rows);

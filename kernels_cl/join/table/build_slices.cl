@@ -70,9 +70,11 @@ GROUP_KERNEL void build_slices(global const Key* restrict sorted,
     }
     batches += (length + batch_keys - 1) / batch_keys;
   }
-  if (faults != 0) atomic_and(unseen_faults, ~faults);
 
   if (SLICE_BYTES) group_barrier();  // the copy is complete
   table += (ulong)task.slice * vectors;
   for (uint i = item(); i < vectors; i += GROUP_SIZE) table[i] = copy[i];
+  const uint links = CHAINED && wanted ? rows_word(as_chained(target)) : 0;
+  for (uint i = item(); i < links; i += GROUP_SIZE) faults |= check_link(as_chained(target), i);
+  if (faults != 0) atomic_and(unseen_faults, ~faults);
 }

@@ -40,11 +40,7 @@ INLINE uint direct_find(DirectTable table, ulong key) {
 INLINE uint direct_replace(DirectTable table, ulong key, uint row) {
   const ulong slot = direct_slot(table, key);
   if (!table.storage.is_local) return atomic_xchg((global uint*)table.storage.all + slot, row);
-  local uint* place = (local uint*)table.storage.slice + slot;
-  if (!is_private(table.storage)) return atomic_xchg(place, row);
-  const uint owner = *place;
-  *place = row;
-  return owner;
+  return local_exchange((local uint*)table.storage.slice + slot, row);
 }
 
 INLINE uint direct_insert(DirectTable table, ulong key, uint row) {

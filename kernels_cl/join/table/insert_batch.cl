@@ -41,9 +41,18 @@ INLINE uint insert_hashed(HashedTable table, Key keys[BATCH], uint rows[BATCH], 
   return 0;
 }
 
+INLINE uint insert_chained(ChainedTable table, Key keys[BATCH], uint rows[BATCH], uint count) {
+  uint faults = 0;
+  UNROLL
+  for (uint i = 0; i < BATCH; ++i)
+    faults |= i < count ? chained_insert(table, keys[i], rows[i]) : 0;
+  return faults;
+}
+
 // Inserts the first `count` keys, and returns their faults. `column` has the key of each row.
 INLINE uint insert_batch(Table table, Key keys[BATCH], uint rows[BATCH], uint count,
                          global const Key* column) {
+  if (CHAINED) return insert_chained(as_chained(table), keys, rows, count);
   if (is_direct(table.shape)) return insert_direct(as_direct(table), keys, rows, count);
   return insert_hashed(as_hashed(table), keys, rows, count, column);
 }

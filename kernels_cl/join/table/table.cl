@@ -4,9 +4,11 @@
 //   DIRECT      its layout, unless it is
 //   UNDECIDED   planned as hashed, but its build may choose otherwise (see build.cl)
 //   WHOLE       it has one slice
+//   CHAINED     if not 0, that is its layout, with room for so many keys in each bucket
 #ifndef CLRT_JOIN_TABLE_TABLE_CL
 #define CLRT_JOIN_TABLE_TABLE_CL
 
+#include "clrt/join/table/chained.cl"
 #include "clrt/join/table/direct.cl"
 #include "clrt/join/table/hashed.cl"
 
@@ -39,6 +41,11 @@ INLINE HashedTable as_hashed(Table table) {
                       WHOLE);
 }
 
+INLINE ChainedTable as_chained(Table table) {
+  const ChainedTable chained = {as_hashed(table), CHAINED};
+  return chained;
+}
+
 // These two are for a table of several slices.
 INLINE Search search_in_slices(Shape shape, Key key) {
   return search_among(key, sizeof(Key), shape.origin, shape.slices, shape.slice_size, false);
@@ -51,6 +58,7 @@ INLINE uint slice_of(Shape shape, Key key) {
 }
 
 uint vectors_in_slice(Shape shape) {
+  if (CHAINED) return chained_vectors(as_chained(whole_table(0, shape)));
   return is_direct(shape) ? (shape.slice_size + 3) / 4 : shape.slice_size;
 }
 

@@ -20,8 +20,9 @@ RawView vectors_of(const View<const std::uint32_t>& table) { return as_units(raw
 
 }  // namespace
 
-KeyIndex::KeyIndex(Queue& queue, const RawView& keys, const std::optional<KeyRange>& range)
-    : layout_(Layout::choose(queue.context(), keys.size, keys.element_size, range)),
+KeyIndex::KeyIndex(Queue& queue, const RawView& keys, const std::optional<KeyRange>& range,
+                   std::size_t only_probe)
+    : layout_(Layout::choose(queue.context(), keys.size, keys.element_size, range, only_probe)),
       memory_(queue, table_words() + report_words) {
   insert(queue, keys);
 }
@@ -37,8 +38,9 @@ std::optional<std::uint64_t> KeyIndex::probe_early(Queue& queue, const RawView& 
 
 bool KeyIndex::finish(Queue& queue, const RawView& keys) {
   Report read = early_report_ ? *early_report_ : clrt::download(queue, report()).front();
-  if ((~read.unseen_faults & out_of_room) != 0) {
+  if (~read.unseen_faults == out_of_room) {
     layout_ = layout_.fallback();
+    if (table().size() < table_words()) memory_ = {queue, table_words() + report_words};
     insert(queue, keys);
     read = clrt::download(queue, report()).front();
   }
@@ -68,16 +70,6 @@ void KeyIndex::shrink(Queue& queue) {
 
 View<KeyIndex::Report> KeyIndex::report() const {
   return View<Report>{as_units(raw_of(memory_.slice(table().size())), sizeof(Report))};
-}
-
-bool KeyIndex::partitions(const Queue& queue, std::size_t keys) const {
-  const Profile& profile = profile_of(queue.context());
-  if (layout_.tiling.local_bytes > profile.local_bytes) return false;  // the profile has fallen
-  // With fewer keys than cache lines, few lines would be used twice in any order.
-  constexpr std::size_t line_bytes = 64;
-  const std::size_t enough =
-      std::max(layout_.bytes() / line_bytes, layout_.tiling.tile * profile.compute_units * 3 / 4);
-  return !layout_.whole() && (keys > enough || table_policy(queue.context()).forced_slicing);
 }
 
 void KeyIndex::insert(Queue& queue, const RawView& keys) {
@@ -126,7 +118,7 @@ LibraryKernel KeyIndex::look_up_kernel(const Queue& queue, std::string_view name
 
 Found KeyIndex::look_up(Queue& queue, const RawView& keys, const RawView& highs) const {
   const Profile& profile = profile_of(queue.context());
-  Partition partition = partitions(queue, keys.size)
+  Partition partition = layout_.partitions(queue.context(), keys.size)
                             ? Partition{queue, layout_, layout_.tiling.longest_run, keys, highs}
                             : Partition{keys};
   // Partitioned keys are a copy of our own, so rows of their size can replace them.

@@ -14,8 +14,9 @@ namespace clrt::detail {
 class KeyIndex {
  public:
   /// Starts to build it. `range` may be missing if the keys are not narrow, or if the layout
-  /// `needs_no_range`. Does not block.
-  KeyIndex(Queue& queue, const RawView& keys, const std::optional<KeyRange>& range);
+  /// `needs_no_range`. See `Layout::choose` for `only_probe`. Does not block.
+  KeyIndex(Queue& queue, const RawView& keys, const std::optional<KeyRange>& range,
+           std::size_t only_probe = 0);
 
   /// `probe_in_one_pass`, before `finish` and at most once. One wait brings both the number of
   /// pairs and the build's report; there is no number if the build has failed. Blocks.
@@ -24,11 +25,9 @@ class KeyIndex {
   /// Completes the build, from the same keys. Returns false if one repeats. Blocks.
   bool finish(Queue& queue, const RawView& keys);
 
-  /// Keys that it `partitions` may come as their low and their high halves. Does not block.
+  /// Keys that its layout `partitions` may come as their low and their high halves. Does not block.
   Found look_up(Queue& queue, const RawView& keys, const RawView& highs = {}) const;
 
-  /// Whether so many keys visit the table faster slice by slice.
-  bool partitions(const Queue& queue, std::size_t keys) const;
   /// A lookup and its selection in one kernel, in no order, for keys that it would not partition.
   /// Returns the number of pairs. Does not block.
   Count probe_in_one_pass(Queue& queue, const RawView& keys, Keep keep, const Output& output) const;

@@ -25,17 +25,18 @@ struct Layout {
 
   /// Whether the table of so many keys is small enough for its build to choose the layout.
   static bool needs_no_range(const Context& context, std::size_t keys, std::size_t key_bytes);
-  /// The best layout for so many keys. Without their range it is hashed, or undecided.
+  /// The best layout for so many keys. Without their range it is hashed, or undecided. Only a
+  /// table that serves an `only_probe`, of so many keys, can be chained.
   static Layout choose(const Context& context, std::size_t keys, std::size_t key_bytes,
-                       const std::optional<KeyRange>& range);
+                       const std::optional<KeyRange>& range, std::size_t only_probe = 0);
 
   bool direct() const noexcept { return shape.direct != 0; }
   bool whole() const noexcept { return shape.slices == 1; }
-  std::size_t slice_bytes() const noexcept {
-    return std::size_t{shape.slice_size} * (direct() ? 4 : 16);
-  }
+  std::size_t slice_bytes() const noexcept;
   std::size_t bytes() const noexcept { return shape.slices * slice_bytes(); }
-  /// The same hashed table as one slice, which no choice of keys can overfill.
+  /// Whether so many keys visit the table faster slice by slice.
+  bool partitions(const Context& context, std::size_t keys) const;
+  /// A hashed table of one slice, which no choice of keys can overfill.
   Layout fallback() const noexcept;
 
   /// A file of kernels, with the settings of join/table/table.cl.
@@ -47,6 +48,7 @@ struct Layout {
   Shape shape;
   bool local_slices = false;  ///< Whether kernels copy each slice to local memory.
   bool undecided = false;     ///< Whether the build may make this hashed table a direct one.
+  std::size_t chained = 0;    ///< If it is, the keys that it has room for in each bucket.
 };
 
 }  // namespace clrt::detail

@@ -41,9 +41,8 @@ RunTasks::RunTasks(const Profile& profile, const Layout& layout, const Partition
                    std::string_view file) {
   const Tiling& tiling = layout.tiling;
   // Where runs are short, one wide batch takes all of a warp's turn.
-  const std::size_t local_batch = layout.shape.slices > 2 * tiling.roomy_slices
-                                      ? tiling.run_batch
-                                      : divide_up(tiling.run_batch, 2);
+  const bool is_wide = layout.chained == 0 && layout.shape.slices > 2 * tiling.roomy_slices;
+  const std::size_t local_batch = divide_up(tiling.run_batch, is_wide ? 1 : 2);
   module = layout.module(file,
                          {{"TILE", partition.tile},
                           {"LONGEST_RUN", tiling.longest_run},

@@ -7,8 +7,9 @@
 
 namespace clrt::detail {
 
-/// Whether a table is cut into slices, and the memory in which kernels work on one.
-enum class Slicing { none, global, local };
+/// Whether a table is cut into slices, and the memory in which kernels work on one. Slices in local
+/// memory may be chained, if the table is for one probe.
+enum class Slicing { none, global, local, chained };
 
 /// What all the hash tables of one context share.
 struct TablePolicy {

@@ -51,8 +51,9 @@ std::optional<KeyRange> useful_range(Queue& queue, const RawView& codes, bool is
   return find_range(queue, codes, is_signed);
 }
 
-TableState::TableState(Queue& queue, const Keys& keys, const TableOptions& options)
-    : codec_(keys, options.nulls_equal), rows_(keys.size()) {
+TableState::TableState(Queue& queue, const Keys& keys, const TableOptions& options,
+                       std::size_t only_probe)
+    : codec_(keys, options.nulls_equal), rows_(keys.size()), only_probe_(only_probe) {
   if (keys.columns().empty()) {
     throw InvalidArgument("build a lookup table", "the keys have been moved from");
   }
@@ -94,7 +95,7 @@ void TableState::order_groups_by_row(Queue& queue, const Keys& keys, const RawVi
   if (!live_rows.empty()) lowest = clrt::gather(queue, lowest, live_rows);
   const auto [first_rows, groups] = group_keys(queue, raw_of(lowest), {0, rows_});
   const RawView distinct = gather(queue, codes, View<const RowId>{first_rows});
-  index_.emplace(queue, distinct, std::nullopt).finish(queue, distinct);
+  index_.emplace(queue, distinct, std::nullopt, only_probe_).finish(queue, distinct);
   groups_ = groups;
   if (!live_rows.empty()) groups_.rows = clrt::gather(queue, live_rows, groups.rows);
 }
@@ -107,13 +108,13 @@ void TableState::start_index(Queue& queue, const RawView& codes,
   index_.reset();
   if (!range) {
     try {
-      index_.emplace(queue, live, range);
+      index_.emplace(queue, live, range, only_probe_);
     } catch (const OutOfMemory&) {
       range = find_range(queue, live, codec_.signed_codes());  // a narrow one needs far less
     }
   }
   // With more keys than values, one repeats.
-  if (range && live.size - 1 <= range->span) index_.emplace(queue, live, range);
+  if (range && live.size - 1 <= range->span) index_.emplace(queue, live, range, only_probe_);
   draft_ = Draft{live, live_rows, range};
 }
 
@@ -132,7 +133,7 @@ void TableState::finish(Queue& queue) {
     const KeyRange range =
         draft.range ? *draft.range : find_range(queue, draft.codes, codec_.signed_codes());
     const auto [distinct, groups] = group_keys(queue, draft.codes, range);
-    index_.emplace(queue, distinct, range).finish(queue, distinct);
+    index_.emplace(queue, distinct, range, only_probe_).finish(queue, distinct);
     groups_ = groups;
   }
   if (draft.rows.empty()) return;
@@ -158,7 +159,8 @@ Buffer<RowId> TableState::find_checked(Queue& queue, const Keys& keys, const Raw
 
 Found TableState::find(Queue& queue, const Keys& keys) const {
   if (!index_ || keys.size() == 0) return all_alike(queue, keys.size(), no_row);
-  if (codec_.is_two_halves() && !needs_checks(keys) && index_->partitions(queue, keys.size())) {
+  if (codec_.is_two_halves() && !needs_checks(keys) &&
+      index_->layout().partitions(queue.context(), keys.size())) {
     return index_->look_up(queue, raw_of(keys.columns()[0]), raw_of(keys.columns()[1]));
   }
   const RawView codes = codec_.encode(queue, keys);
@@ -173,7 +175,7 @@ Found TableState::find(Queue& queue, const Keys& keys) const {
 
 bool TableState::can_probe_in_one_pass(const Queue& queue, const Keys& keys) const {
   return index_ && keys.size() != 0 && !needs_checks(keys) &&
-         !index_->partitions(queue, keys.size());
+         !index_->layout().partitions(queue.context(), keys.size());
 }
 
 Count TableState::probe_in_one_pass(Queue& queue, const Keys& keys, Keep keep,

@@ -20,8 +20,11 @@ std::optional<KeyRange> useful_range(Queue& queue, const RawView& codes, bool is
 /// and the others move on to the next. So an entry always stands for exactly one key.
 class TableState {
  public:
-  /// Starts the build. Where it can, it leaves the last wait to `finish`.
-  TableState(Queue& queue, const Keys& keys, const TableOptions& options);
+  /// Starts the build. Where it can, it leaves the last wait to `finish`. A table that will
+  /// have an `only_probe`, of so many rows, is laid out for that, and is of no use to other
+  /// kernels.
+  TableState(Queue& queue, const Keys& keys, const TableOptions& options,
+             std::size_t only_probe = 0);
   /// Before `finish`: the unordered result of a probe, on the guess that no build key repeats.
   /// Nothing if that is wrong, or if one kernel cannot do the probe. Blocks.
   std::optional<Matches> probe_early(Queue& queue, const Keys& keys, JoinKind kind);
@@ -58,6 +61,7 @@ class TableState {
 
   KeyCodec codec_;
   std::size_t rows_;
+  std::size_t only_probe_;
   std::optional<KeyIndex> index_;
   std::optional<Draft> draft_;
   KeyGroups groups_;
