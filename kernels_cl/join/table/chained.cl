@@ -1,7 +1,6 @@
 // The layout for keys that are only looked up slice by slice. A dependent read costs little in
 // local memory, so a slice's keys stand densely, in the order in which they came, and a bucket is a
-// chain through them. That makes slices fewer than hashed.cl's, and an insertion one exchange. A
-// slice is:
+// chain through them. It holds more than one of hashed.cl, and an insertion is one exchange:
 //
 //   uint heads[buckets]  a link to each bucket's latest key
 //   uint links[room]     to the key before

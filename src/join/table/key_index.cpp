@@ -40,7 +40,8 @@ bool KeyIndex::finish(Queue& queue, const RawView& keys) {
   Report read = early_report_ ? *early_report_ : clrt::download(queue, report()).front();
   if (~read.unseen_faults == out_of_room) {
     layout_ = layout_.fallback();
-    if (table().size() < table_words()) memory_ = {queue, table_words() + report_words};
+    memory_ = {};  // first, to make room: chains take less
+    memory_ = {queue, table_words() + report_words};
     insert(queue, keys);
     read = clrt::download(queue, report()).front();
   }

@@ -48,7 +48,7 @@ struct Layout {
   Shape shape;
   bool local_slices = false;  ///< Whether kernels copy each slice to local memory.
   bool undecided = false;     ///< Whether the build may make this hashed table a direct one.
-  std::size_t chained = 0;    ///< If it is, the keys that it has room for in each bucket.
+  std::size_t chained = 0;    ///< The room for keys in each bucket; 0 unless chained.
 };
 
 }  // namespace clrt::detail
