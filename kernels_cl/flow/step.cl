@@ -56,8 +56,8 @@
 // Within one launch, a step also signals to the next through local memory. Even and odd steps each
 // have their own to read, so that a fast work-item's signal cannot reach a slow one that is still
 // entering the same step.
-typedef struct __attribute__((aligned(8))) {  // so that one load takes both
-  uint stop;
+typedef struct {
+  uint stop __attribute__((aligned(8)));  // so that one load takes both
   uint permit;
 } clrt_signal;
 

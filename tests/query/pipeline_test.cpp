@@ -168,6 +168,7 @@ using HostChunksTest = DeviceTest;
 
 TEST_F(HostChunksTest, FewRowsFromEachOfManyChunksTakeLittleRoom) {
   const Context small{{.memory_budget = 1 << 19}};
+  detail::profile_of(small).shares_host_memory = false;  // so chunks take of the budget too
   Queue own{small};
   const Table numbers{{"n", counting<std::int64_t>(12'000'000)}};
   const Table found = from(numbers).filter(col("n") % 4000 == 0).run(own);

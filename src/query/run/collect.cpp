@@ -241,11 +241,13 @@ void Collector::add(Relation piece, bool is_whole) {
   if (pieces_.size() == 1 && pieces_.front().rows == 0) pieces_.clear();
   pieces_.push_back(is_whole ? std::move(piece) : with_own_strings(execution_, std::move(piece)));
 
-  // Each piece holds spare room. They are merged while that costs little beside making them.
+  // Each piece holds spare room. They are merged when they are many, or have taken half of the
+  // memory that was free, while that costs little beside making them.
   constexpr std::size_t most_pieces = 32;
-  const std::size_t bytes = 8 * rows_ * pieces_.front().columns.size();
-  if (pieces_.size() > most_pieces && bytes <= execution_.schedule().free_bytes() / 4)
-    add(take(), false);
+  const std::size_t free = execution_.schedule().free_bytes();
+  if (pieces_.size() == 1) free_at_first_ = free;
+  const bool is_due = pieces_.size() > most_pieces || free < free_at_first_ / 2;
+  if (is_due && 8 * rows_ * pieces_.front().columns.size() <= free / 4) add(take(), false);
 }
 
 Relation Collector::take() {

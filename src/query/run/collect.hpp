@@ -44,6 +44,7 @@ class Collector {
   Execution& execution_;
   std::vector<Relation> pieces_;
   std::size_t rows_ = 0;
+  std::size_t free_at_first_ = 0;  // bytes, when there was one piece
 };
 
 }  // namespace clrt::detail
