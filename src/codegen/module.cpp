@@ -1,5 +1,6 @@
 #include "codegen/module.hpp"
 
+#include <array>
 #include <set>
 
 #include "codegen/printer.hpp"
@@ -9,14 +10,14 @@ namespace clrt::detail {
 
 std::pmr::string Module::key() const {
   std::pmr::string key{glue != nullptr ? glue->graph().memory() : std::pmr::get_default_resource()};
-  key.reserve(256 + glue_key.size());
-  append_to_key(key, file);
-  append_to_key(key, group_size);
-  append_to_key(key, most_registers);
-  for (const Setting& setting : settings) {
-    append_to_key(key, setting.name);
-    append_to_key(key, setting.value);
-    append_to_key(key, setting.type.name);
+  key.reserve(384 + glue_key.size());
+  // Each launch makes a key, so it takes few appends.
+  append_to_key(key, std::array{file.size(), group_size, most_registers});
+  key.append(file);
+  for (const auto& [name, value, type] : settings) {
+    append_to_key(key, std::array{name.size(), value, type.name.size()});
+    key.append(name);
+    if (!type.name.empty()) key.append(type.name);
   }
   key.append(glue_key);
   if (glue != nullptr && glue_key.empty()) glue->append_key(key);
