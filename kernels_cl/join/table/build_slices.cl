@@ -10,36 +10,8 @@ INLINE uint insert_places(Table table, global const Key* sorted, global const us
   return insert_batch(table, keys, rows, popcount(present), column);
 }
 
-// Keys that come in order make long runs, in neighbouring `tiles`. Warps take batches of them in
-// turn. Returns the `faults` so far, or new ones.
-INLINE uint insert_long_runs(Table table, Task task, uint2 tiles, global const Key* sorted,
-                             global const ushort* origins, global const ushort* bounds,
-                             global const Key* column, uint faults) {
-  const uint batch_keys = BATCH * WARP_SIZE;
-  uint batches = 0;
-  for (uint tile = tiles.x; tile <= tiles.y; ++tile) {
-    const uint begin = bound_of(task, bounds, 0, tile);
-    const uint keys = bound_of(task, bounds, 1, tile) - begin;
-    const uint length = keys > LONGEST_RUN ? keys : 0;
-    for (uint first = (warp() - batches) % WARPS * batch_keys + lane();
-         first < length && faults == 0; first += WARPS * batch_keys) {
-      uint places[BATCH];
-      uint present = 0;
-      UNROLL
-      for (uint i = 0; i < BATCH; ++i) {
-        places[i] = tile * TILE + begin + first + i * WARP_SIZE;
-        present |= (uint)(first + i * WARP_SIZE < length) << i;
-      }
-      faults = insert_places(table, sorted, origins, places, present, column);
-    }
-    batches += (length + batch_keys - 1) / batch_keys;
-  }
-  return faults;
-}
-
 // Inserts the keys in the runs. A group that has its slice in local memory builds all of it there;
-// otherwise the table has been cleared, and long runs have gone to the tails. Once a key has
-// failed, later groups do no work.
+// otherwise the table has been cleared. Once a key has failed, later groups do no work.
 GROUP_KERNEL void build_slices(global const Key* restrict sorted,
                                global const ushort* restrict origins,
                                global const ushort* restrict bounds, uint tiles, uint tiles_in_task,
@@ -57,33 +29,52 @@ GROUP_KERNEL void build_slices(global const Key* restrict sorted,
   const Table target = table_of_task(table, copy, shape, task);
   const uint vectors = SLICE_BYTES && wanted ? vectors_in_slice(shape) : 0;
   for (uint i = item(); i < vectors; i += GROUP_SIZE) copy[i] = NO_ROW;
-  if (SLICE_BYTES && item() == 0) long_runs = (uint2)(NO_TILE, 0);
-  if (SLICE_BYTES) group_barrier();  // the copy is clear
+  if (item() == 0) long_runs = (uint2)(NO_TILE, 0);
+  group_barrier();  // the copy is clear
 
   column += column_offset;
+  uint places[BATCH];
   uint faults = 0;
   for (uint turn = 0; turn < task.turns; ++turn) {
     prefetch_later_run(task, turn, bounds, sorted, KEY_BYTES);
     prefetch_later_run(task, turn, bounds, origins, sizeof *origins);
     Walk walk = start_walk(task, turn, bounds, lists, &scratch);
-    if (SLICE_BYTES && walk.long_run != NO_TILE) {
+    if (walk.long_run != NO_TILE) {
       atomic_min((local uint*)&long_runs, walk.long_run);
       atomic_max((local uint*)&long_runs + 1, walk.long_run);
     }
     while (walk.taken < walk.size) {
-      uint places[BATCH];
       const uint present = next_batch(&walk, places);
       faults |= insert_places(target, sorted, origins, places, faults == 0 ? present : 0, column);
     }
   }
-  if (SLICE_BYTES) {
-    group_barrier();  // all long runs are known
-    faults = insert_long_runs(target, task, long_runs, sorted, origins, bounds, column, faults);
-    group_barrier();  // the copy is complete
-    table += (ulong)task.slice * vectors;
-    for (uint i = item(); i < vectors; i += GROUP_SIZE) table[i] = copy[i];
-    const uint links = CHAINED && wanted ? rows_word(as_chained(target)) : 0;
-    for (uint i = item(); i < links; i += GROUP_SIZE) faults |= check_link(as_chained(target), i);
+  group_barrier();  // all long runs are known
+
+  // Keys that come in order make long runs, in neighbouring tiles. Warps take batches of them in
+  // turn.
+  const uint batch_keys = BATCH * WARP_SIZE;
+  uint batches = 0;
+  for (uint tile = long_runs.x; tile <= long_runs.y; ++tile) {
+    const uint begin = bound_of(task, bounds, 0, tile);
+    const uint keys = bound_of(task, bounds, 1, tile) - begin;
+    const uint length = keys > LONGEST_RUN ? keys : 0;
+    for (uint first = (warp() - batches) % WARPS * batch_keys + lane();
+         first < length && faults == 0; first += WARPS * batch_keys) {
+      uint present = 0;
+      UNROLL
+      for (uint i = 0; i < BATCH; ++i) {
+        places[i] = tile * TILE + begin + first + i * WARP_SIZE;
+        present |= (uint)(first + i * WARP_SIZE < length) << i;
+      }
+      faults = insert_places(target, sorted, origins, places, present, column);
+    }
+    batches += (length + batch_keys - 1) / batch_keys;
   }
+
+  if (SLICE_BYTES) group_barrier();  // the copy is complete
+  table += (ulong)task.slice * vectors;
+  for (uint i = item(); i < vectors; i += GROUP_SIZE) table[i] = copy[i];
+  const uint links = CHAINED && wanted ? rows_word(as_chained(target)) : 0;
+  for (uint i = item(); i < links; i += GROUP_SIZE) faults |= check_link(as_chained(target), i);
   if (faults != 0) atomic_and(unseen_faults, ~faults);
 }
