@@ -22,11 +22,11 @@
 // Stands once, at the kernel's top level. Its body may `continue`, but not `break` or `return`.
 // Each step sees all that the step before wrote to global memory, in any group. Private and local
 // memory keep nothing from one step to the next, so code outside it should only prepare.
-#define CLRT_EACH_GRID_STEP                                   \
-  local clrt_grid clrt_state;                                 \
-  local clrt_signal* const clrt_signals = clrt_state.signals; \
-  enum { clrt_has_signals = 1 };                              \
-  for (ulong clrt_step = 0, clrt_group = CLRT_NO_GROUP;       \
+#define CLRT_EACH_GRID_STEP                             \
+  local clrt_grid clrt_state;                           \
+  local uint* const clrt_signals = clrt_state.signals;  \
+  enum { clrt_has_signals = 1 };                        \
+  for (ulong clrt_step = 0, clrt_group = CLRT_NO_GROUP; \
        clrt_next_turn(&clrt_step, &clrt_group, &clrt_state, clrt_flag, clrt_steps_of_grid);)
 
 #define clrt_item (clrt_group * get_local_size(0) + get_local_id(0))
@@ -40,7 +40,7 @@ typedef struct {
   ulong group;
   ulong stride;
   clrt_team team;
-  clrt_signal signals[2];
+  uint signals[CLRT_SIGNALS];
 } clrt_grid;
 
 void clrt_first_turn(local clrt_grid* grid, global uint* flag, ulong4 steps) {
@@ -64,8 +64,8 @@ void clrt_later_turn(local clrt_grid* grid, global uint* flag, ulong4 steps) {
   if (grid->group < get_num_groups(0) || next == steps.x + steps.y) return;
 
   // The flag has these signals too, but as votes they take no further read.
-  const uint votes = (grid->signals[next % 2].stop != 0 ? CLRT_VOTE_TO_STOP : 0) +
-                     (clrt_allows(grid->signals[next % 2].permit, next) ? CLRT_VOTE_TO_GO_ON : 0);
+  const uint votes = (grid->signals[grid->step % 2] != 0 ? CLRT_VOTE_TO_STOP : 0) +
+                     (clrt_allows(grid->signals[2 + next % 2], next) ? CLRT_VOTE_TO_GO_ON : 0);
   const uint all = clrt_meet(&grid->team, CLRT_ROLL_OF(flag), votes, (uint)steps.w);
   if (CLRT_COUNT(all, CLRT_VOTE_TO_STOP) != 0 || CLRT_COUNT(all, CLRT_VOTE_TO_GO_ON) == 0) return;
   if (grid->team.members == 0) return;

@@ -29,9 +29,9 @@
 #endif
 
 // A kernel that takes CLRT_STEP begins with this, or the program is refused.
-#define CLRT_STEP_GUARD                      \
-  local clrt_signal* const clrt_signals = 0; \
-  enum { clrt_has_signals = 0 };             \
+#define CLRT_STEP_GUARD               \
+  local uint* const clrt_signals = 0; \
+  enum { clrt_has_signals = 0 };      \
   if (clrt_is_past_the_stop((global uint*)clrt_flag, clrt_step)) return
 
 #define CLRT_FUSED_STEPS global uint *clrt_flag, ulong2 clrt_steps  // the first, and their number
@@ -40,7 +40,7 @@
 // Code outside it runs in every launch, even past the stop, so it should only prepare.
 // Each step sees all that the step before wrote.
 #define CLRT_EACH_STEP                                                          \
-  local clrt_signal clrt_signals[2];                                            \
+  local uint clrt_signals[CLRT_SIGNALS];                                        \
   enum { clrt_has_signals = 1 };                                                \
   const uint clrt_tag_mask = -(uint)(clrt_flag[1] != 0);                        \
   for (ulong clrt_step = clrt_begin_steps(clrt_flag, clrt_steps, clrt_signals); \
@@ -53,13 +53,10 @@
 #define clrt_changed() \
   clrt_permit((global uint*)clrt_flag, clrt_step + 1, clrt_has_signals, clrt_signals)
 
-// Within one launch, a step also signals to the next through local memory. Even and odd steps each
-// have their own to read, so that a fast work-item's signal cannot reach a slow one that is still
-// entering the same step.
-typedef struct {
-  uint stop __attribute__((aligned(8)));  // so that one load takes both
-  uint permit;
-} clrt_signal;
+// Steps within one launch also pass signals through local memory: two stops, then two permits. Odd
+// and even steps have their own, so that a fast work-item's signal cannot reach a slow one that is
+// still entering the same step.
+#define CLRT_SIGNALS 4
 
 // Never 0, and different for any two steps that are in flight together.
 uint clrt_tag(ulong step) { return (uint)step | 0x80000000u; }
@@ -71,40 +68,39 @@ bool clrt_is_past_the_stop(global const uint* flag, ulong step) {
   return flag && !(clrt_allows(flag[0], step) & clrt_allows(flag[1 + step % 2], step));
 }
 
-void clrt_raise(global uint* flag, ulong step, bool has_signals, local clrt_signal* signals) {
+void clrt_raise(global uint* flag, ulong step, bool has_signals, local uint* signals) {
   if (flag) atomic_xchg(flag, clrt_tag(step));
-  if (has_signals) atomic_xchg(&signals[(step + 1) % 2].stop, 1);
+  if (has_signals) atomic_xchg(&signals[step % 2], 1);
 }
 
 // All write the same value, so plain stores will do, and those of a warp become one.
-void clrt_permit(global uint* flag, ulong next, bool has_signals, local clrt_signal* signals) {
+void clrt_permit(global uint* flag, ulong next, bool has_signals, local uint* signals) {
   const uint odd = next % 2;
-  if ((has_signals ? signals[1 - odd].permit : flag[2 - odd]) == 0) return;
+  if ((has_signals ? signals[3 - odd] : flag[2 - odd]) == 0) return;
   flag[1 + odd] = clrt_tag(next);
-  if (has_signals) signals[odd].permit = clrt_tag(next);
+  if (has_signals) signals[2 + odd] = clrt_tag(next);
 }
 
-void clrt_clear_signals(local clrt_signal* signals, global const uint* flag, ulong first) {
-  signals[0].stop = signals[1].stop = 0;
-  signals[0].permit = signals[1].permit = flag[1 + first % 2];
+void clrt_clear_signals(local uint* signals, global const uint* flag, ulong first) {
+  signals[0] = signals[1] = 0;
+  signals[2] = signals[3] = flag[1 + first % 2];
 }
 
-ulong clrt_begin_steps(global const uint* flag, ulong2 steps, local clrt_signal* signals) {
+ulong clrt_begin_steps(global const uint* flag, ulong2 steps, local uint* signals) {
   if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) {
     clrt_clear_signals(signals, flag, steps.x);
-    signals[steps.x % 2].stop = *flag;
+    signals[(steps.x + 1) % 2] = *flag;
   }
   return steps.x;
 }
 
 // `tag_mask` is all ones if the loop has permits. What follows the barrier sets a short step's
 // pace.
-bool clrt_next_step(ulong step, ulong2 steps, uint tag_mask, local const clrt_signal* signals) {
+bool clrt_next_step(ulong step, ulong2 steps, uint tag_mask, local const uint* signals) {
   const uint permit = clrt_tag(step) & tag_mask;
   const uint is_past_the_end = step - steps.x >= steps.y;
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // the step before has ended
-  const clrt_signal own = signals[step % 2];
-  return (own.stop | (own.permit ^ permit) | is_past_the_end) == 0;
+  return (signals[(step + 1) % 2] | (signals[2 + step % 2] ^ permit) | is_past_the_end) == 0;
 }
 
 #endif
