@@ -151,10 +151,8 @@ TEST_P(JoinProperty, ChainsGrowLongerBeforeSlicesGrowTooMany) {
 TEST_P(JoinProperty, AChainTellsHashesApartUntilItsSliceIsFull) {
   force(context, Slicing::chained);
   // All are in one bucket, and half of them have one tag.
-  std::vector<std::uint64_t> keys;
-  for (std::uint64_t i = 0; i < 4000; ++i)
-    keys.push_back(seed() + unhash(i / 2 << i % 2 * 32 | i % 2));
-  keys.erase(keys.begin() + 1);  // the hash 1 is there twice
+  std::vector<std::uint64_t> keys = counting<std::uint64_t>(4000);
+  for (std::uint64_t& key : keys) key = seed() + unhash(key % 2 == 0 ? key : key << 32U);
   const std::vector<std::uint64_t> few(keys.begin(), keys.begin() + 30);
   EXPECT_NE(index_of(few, 1)->layout().chained, 0U);
   expect_join(queue, few, keys);
