@@ -1,6 +1,7 @@
-// The layout for keys that are only looked up slice by slice. A dependent read costs little in
-// local memory, so a slice's keys stand densely, in the order in which they came, and a bucket is a
-// chain through them. It holds more than one of hashed.cl, and an insertion is one exchange:
+// The layout for keys that are only looked up slice by slice, by the join's own kernels. A
+// dependent read costs little in local memory, so a slice's keys stand densely, in the order in
+// which they came, and a bucket is a chain through them. A key takes less room than in hashed.cl,
+// and an insertion is one exchange. A slice is:
 //
 //   uint heads[buckets]  a link to each bucket's latest key
 //   uint links[room]     to the key before
@@ -23,10 +24,11 @@ typedef struct {
   ulong keys_in_bucket;  // on average, when the room is full
 } ChainedTable;
 
-// The word of a slice at which each array starts.
 INLINE uint chain_room(ChainedTable table) {
   return table.keys_in_bucket * table.hashed.slice_size;
 }
+
+// The word of a slice at which each array starts.
 INLINE uint links_word(ChainedTable table) { return table.hashed.slice_size; }
 INLINE uint rows_word(ChainedTable table) { return links_word(table) + chain_room(table); }
 INLINE uint lows_word(ChainedTable table) { return rows_word(table) + chain_room(table); }

@@ -1,6 +1,5 @@
 // A table maps distinct keys to rows. Each layout is a small value with `find` and `insert`, so a
-// kernel may use any number of tables: see direct.cl, hashed.cl and chained.cl. This is what they
-// share.
+// kernel may use any number of tables: see direct.cl and hashed.cl. This is what they share.
 //
 // Keys come as ulong, with `key_bytes` saying whether 4 or 8 of their bytes count. That member, and
 // the flags, are constants wherever speed matters, and every test of them folds away.
