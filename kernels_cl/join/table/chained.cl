@@ -40,8 +40,7 @@ INLINE uint chained_vectors(ChainedTable table) { return last_place_word(table) 
 
 INLINE uint chained_read(ChainedTable table, uint slice, uint word) {
   const Storage storage = table.hashed.storage;
-  if (storage.is_local) return ((local uint*)storage.slice)[word];
-  return ((global uint*)(storage.all + (ulong)slice * chained_vectors(table)))[word];
+  return read_word(storage, word + (storage.is_local ? 0 : 4ul * slice * chained_vectors(table)));
 }
 
 INLINE uint place_of(uint link) { return link & 0xffff; }

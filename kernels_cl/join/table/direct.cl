@@ -27,9 +27,7 @@ INLINE bool direct_covers(DirectTable table, ulong key) {
 
 // The row of a key that the table covers, or NO_ROW.
 INLINE uint direct_read(DirectTable table, ulong key) {
-  const ulong slot = direct_slot(table, key);
-  return table.storage.is_local ? ((local uint*)table.storage.slice)[slot]
-                                : ((global uint*)table.storage.all)[slot];
+  return read_word(table.storage, direct_slot(table, key));
 }
 
 INLINE uint direct_find(DirectTable table, ulong key) {

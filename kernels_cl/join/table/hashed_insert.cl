@@ -6,14 +6,6 @@
 
 enum { SLOT_TAKEN = 4 };  // beside the faults of shape.cl: the key has moved on to its next slot
 
-INLINE void write_word(Storage storage, ulong word, uint value) {
-  if (storage.is_local) {
-    ((local uint*)storage.slice)[word] = value;
-  } else {
-    ((global uint*)storage.all)[word] = value;
-  }
-}
-
 // Both forms of claim_slot take the slot that starts at `word`, and leave the row and the low half
 // of the hash in it. They return 0, KEY_REPEATS or SLOT_TAKEN.
 #if CLRT_INT64_ATOMICS

@@ -38,6 +38,18 @@ INLINE Storage in_local(local uint4* slice) {
   return storage;
 }
 
+INLINE uint read_word(Storage storage, ulong word) {
+  return storage.is_local ? ((local uint*)storage.slice)[word] : ((global uint*)storage.all)[word];
+}
+
+INLINE void write_word(Storage storage, ulong word, uint value) {
+  if (storage.is_local) {
+    ((local uint*)storage.slice)[word] = value;
+  } else {
+    ((global uint*)storage.all)[word] = value;
+  }
+}
+
 // Whether this work-item is the only writer, and needs no atomics.
 INLINE bool is_private(Storage storage) { return storage.is_local && GROUP_SIZE == 1; }
 
