@@ -64,7 +64,7 @@ void clrt_later_turn(local clrt_grid* grid, global uint* flag, ulong4 steps) {
   if (grid->group < get_num_groups(0) || next == steps.x + steps.y) return;
 
   // The flag has these signals too, but as votes they take no further read.
-  const uint votes = (grid->signals[grid->step % 2] != 0 ? CLRT_VOTE_TO_STOP : 0) +
+  const uint votes = (grid->signals[next % 2] != 0 ? CLRT_VOTE_TO_STOP : 0) +
                      (clrt_allows(grid->signals[2 + next % 2], next) ? CLRT_VOTE_TO_GO_ON : 0);
   const uint all = clrt_meet(&grid->team, CLRT_ROLL_OF(flag), votes, (uint)steps.w);
   if (CLRT_COUNT(all, CLRT_VOTE_TO_STOP) != 0 || CLRT_COUNT(all, CLRT_VOTE_TO_GO_ON) == 0) return;

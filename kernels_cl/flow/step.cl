@@ -54,7 +54,7 @@
   clrt_permit((global uint*)clrt_flag, clrt_step + 1, clrt_has_signals, clrt_signals)
 
 // Steps within one launch also pass signals through local memory: two stops, then two permits. Odd
-// and even steps have their own, so that a fast work-item's signal cannot reach a slow one that is
+// and even steps read their own, so that a fast work-item's signal cannot reach a slow one that is
 // still entering the same step.
 #define CLRT_SIGNALS 4
 
@@ -70,7 +70,7 @@ bool clrt_is_past_the_stop(global const uint* flag, ulong step) {
 
 void clrt_raise(global uint* flag, ulong step, bool has_signals, local uint* signals) {
   if (flag) atomic_xchg(flag, clrt_tag(step));
-  if (has_signals) atomic_xchg(&signals[step % 2], 1);
+  if (has_signals) atomic_xchg(&signals[(step + 1) % 2], 1);
 }
 
 // All write the same value, so plain stores will do, and those of a warp become one.
@@ -89,18 +89,17 @@ void clrt_clear_signals(local uint* signals, global const uint* flag, ulong firs
 ulong clrt_begin_steps(global const uint* flag, ulong2 steps, local uint* signals) {
   if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) {
     clrt_clear_signals(signals, flag, steps.x);
-    signals[(steps.x + 1) % 2] = *flag;
+    signals[steps.x % 2] = *flag;
   }
   return steps.x;
 }
 
-// `tag_mask` is all ones if the loop has permits. What follows the barrier sets a short step's
-// pace.
+// `tag_mask` is all ones if the loop has permits. Each instruction here shows in a short step's
+// pace, so the launch ends by asking for a permit that nobody gives.
 bool clrt_next_step(ulong step, ulong2 steps, uint tag_mask, local const uint* signals) {
-  const uint permit = clrt_tag(step) & tag_mask;
-  const uint is_past_the_end = step - steps.x >= steps.y;
+  const uint permit = (uint)step == (uint)(steps.x + steps.y) ? 1 : clrt_tag(step) & tag_mask;
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // the step before has ended
-  return (signals[(step + 1) % 2] | (signals[2 + step % 2] ^ permit) | is_past_the_end) == 0;
+  return (signals[step % 2] | (signals[2 + step % 2] ^ permit)) == 0;
 }
 
 #endif
