@@ -10,6 +10,21 @@ INLINE uint insert_places(Table table, global const Key* sorted, global const us
   return insert_batch(table, keys, rows, popcount(present), column);
 }
 
+// Memory gives whole lines in order faster than the sectors that insertions would miss. So the
+// groups fetch a table that stays in global memory, each a share, a little ahead of the work.
+void prefetch_later_share(global const uint4* table, Shape shape) {
+  const uint tasks_in_slice = (uint)get_num_groups(0) / shape.slices;
+  const uint group = (uint)get_group_id(0) + LOOK_AHEAD;
+  if (group >= get_num_groups(0)) return;
+  const uint vectors = vectors_in_slice(shape);
+  const uint share = vectors / tasks_in_slice + 1;
+  const uint first = group % tasks_in_slice * share;
+  const uint line = LINE_BYTES / sizeof *table;
+  table += (ulong)(group / tasks_in_slice) * vectors;
+  for (uint i = first + item() * line; i < min(first + share, vectors); i += GROUP_SIZE * line)
+    prefetch_line(table + i);
+}
+
 // Inserts the keys in the runs. A group that has its slice in local memory builds all of it there;
 // otherwise the table has been cleared. Once a key has failed, later groups do no work.
 GROUP_KERNEL void build_slices(global const Key* restrict sorted,
@@ -22,6 +37,7 @@ GROUP_KERNEL void build_slices(global const Key* restrict sorted,
   local uint2 long_runs;  // the first and the last tile that has one
   global uint* unseen_faults = &report[report_offset].unseen_faults;
   if (get_global_id(0) == 0) start_report(report + report_offset, shape);
+  if (CLRT_PTX && !SLICE_BYTES) prefetch_later_share(table, shape);
   Task task = task_of_group(tiles, tiles_in_task);
   const bool wanted = group_read(unseen_faults, &scratch) == FAULTLESS;
   task.turns = wanted ? task.turns : 0;

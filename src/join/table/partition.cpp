@@ -46,6 +46,7 @@ RunTasks::RunTasks(const Profile& profile, const Layout& layout, const Partition
   module = layout.module(file,
                          {{"TILE", partition.tile},
                           {"LONGEST_RUN", tiling.longest_run},
+                          {"LOOK_AHEAD", profile.resident_groups / 4},
                           {"BATCH", layout.local_slices ? local_batch : tiling.batch},
                           {"SLICE_BYTES", layout.local_slices ? tiling.slice_bytes : 0}},
                          layout.local_slices ? profile.largest_group : profile.group_size);

@@ -26,7 +26,7 @@ Tiling::Tiling(const Profile& profile, std::size_t key_bytes) : local_bytes(prof
   batch = cpu ? 32 : 2;
   run_batch = cpu ? 1 : 8;
   tail_batch = cpu ? batch : 8;
-  global_runs = 8;
+  global_runs = cpu ? 8 : 4;
 
   const std::size_t list_words = cpu ? 2 : longest_run + run_batch + profile.warp_size;
   const std::size_t warps = profile.largest_group / profile.warp_size;
