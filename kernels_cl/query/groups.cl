@@ -87,24 +87,49 @@ static void keep_highest_wide(global ulong* high, uint slots, Wide value, global
 
 #ifdef cl_khr_fp64
 
-// A double and its rounding error, in the halves of a Wide.
-static Wide precise(double value, double error) { return wide(as_ulong(value), as_long(error)); }
+// Two doubles in the halves of a Wide: a value and its rounding error, or a spread. That is the
+// mean of some values and the sum of their squared distances from it.
+static Wide two_doubles(double low, double high) { return wide(as_ulong(low), as_long(high)); }
 
-static Wide precise_square(double value) {
-  const double square = fma(value, value, 0.0);  // which no compiler fuses with a later sum
-  return precise(square, fma(value, value, -square));
+// A group adds up distances from a pivot, which is the first mean to reach it. Sums of the values
+// themselves would lose a small spread in a large mean. The word holds the pivot's bits, inverted.
+INLINE double pivot_of(global ulong* table, ulong index, Wide spread, global uint* locks) {
+  ulong held = peek(table + index, locks);
+  if (held == 0) held = exchange_if(table + index, 0, ~spread.low, locks);
+  return as_double(held == 0 ? spread.low : ~held);
 }
 
-// The sum of squares and the square of the sum cancel, which is why they have twice the precision.
-static double variance_of(long count, Wide sum, Wide squares) {
-  const double n = (double)count;
-  const double mean = (as_double(sum.low) + as_double(sum.high)) / n;
-  const double excess = fma(-mean, n, as_double(sum.low)) + as_double(sum.high);  // over mean * n
-  const double product = fma(mean, as_double(sum.low), 0.0);
-  const double small = as_double(squares.high) - fma(mean, as_double(sum.low), -product) -
-                       mean * (as_double(sum.high) + excess) - excess * excess / n;
-  const double spread = (as_double(squares.low) - product) + small;
-  return (spread < 0 ? 0 : spread) / (n - 1);
+static Wide precise_product(double a, double b, double addend) {
+  const double product = fma(a, b, 0.0);  // which no compiler fuses with a later sum
+  return two_doubles(product, fma(a, b, -product) + addend);
+}
+
+// What the spread of `count` values adds to the sum of distances, and to that of their squares.
+INLINE Wide distances_of(double count, Wide spread, double pivot) {
+  return precise_product(count, as_double(spread.low) - pivot, 0);
+}
+
+INLINE Wide squares_of(double count, Wide spread, double pivot) {
+  const Wide sum = distances_of(count, spread, pivot);
+  const double distance = as_double(spread.low) - pivot;
+  return precise_product(as_double(sum.low), distance,
+                         as_double(sum.high) * distance + as_double(spread.high));
+}
+
+// Where the pivot is an outlier, the sum of squares and the square of the sum still cancel. That is
+// why they have twice the precision.
+static Wide spread_of(double count, ulong pivot_word, Wide sum, Wide squares) {
+  const double mean = (as_double(sum.low) + as_double(sum.high)) / count;
+  const double excess = fma(-mean, count, as_double(sum.low)) + as_double(sum.high);
+  const Wide product = precise_product(mean, as_double(sum.low), 0);
+  const double small = as_double(squares.high) - as_double(product.high) -
+                       mean * (as_double(sum.high) + excess) - excess * excess / count;
+  const double central = (as_double(squares.low) - as_double(product.low)) + small;
+  return two_doubles(as_double(~pivot_word) + mean, central < 0 ? 0 : central);
+}
+
+static double variance_of(double count, Wide spread) {
+  return as_double(spread.high) / (count - 1);
 }
 
 #endif

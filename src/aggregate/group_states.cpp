@@ -8,17 +8,26 @@
 
 namespace clrt::detail {
 
-std::uint32_t GroupStates::accumulate(Operation operation, Value value, Value excess) {
-  if (excess.empty()) excess = value.like(0);
+std::uint32_t GroupStates::accumulate(Operation operation, Value value) {
   for (const Accumulator& known : accumulators_) {
-    if (known.operation == operation && known.value.id() == value.id() &&
-        known.excess.id() == excess.id())
-      return known.word;
+    if (known.operation == operation && known.value.id() == value.id()) return known.word;
   }
+  const std::uint32_t word = declare(operation);
+  define(word, value, value.like(0));
+  return word;
+}
+
+std::uint32_t GroupStates::declare(Operation operation) {
   const bool has_excess = operation == add_exact || operation == add_precise;
-  accumulators_.push_back({operation, value, excess, reserve(has_excess ? 2 : 1), cached_words_});
+  accumulators_.push_back({operation, {}, {}, reserve(has_excess ? 2 : 1), cached_words_});
   cached_words_ += operation == add_precise ? 2 : 1;
   return accumulators_.back().word;
+}
+
+void GroupStates::define(std::uint32_t word, Value value, Value excess) {
+  Accumulator& accumulator = *std::ranges::find(accumulators_, word, &Accumulator::word);
+  accumulator.value = value;
+  accumulator.excess = excess;
 }
 
 std::uint32_t GroupStates::reserve(std::uint32_t words) {

@@ -18,7 +18,10 @@ class GroupStates {
   static constexpr std::size_t lock_count = 1024;
 
   /// Returns the word in which each row's `value`, a ulong, is combined. Equal requests share it.
-  std::uint32_t accumulate(Operation operation, Value value, Value excess = {});
+  std::uint32_t accumulate(Operation operation, Value value);
+  /// The same in two steps, for a value that depends on the row's slot, and may have an excess.
+  std::uint32_t declare(Operation operation);
+  void define(std::uint32_t word, Value value, Value excess);
   /// Words that the caller updates itself.
   std::uint32_t reserve(std::uint32_t words);
   /// Of each group. The table is ulong[words][slots], and starts as zeros.

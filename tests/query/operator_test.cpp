@@ -130,6 +130,32 @@ TEST_F(OperatorTest, SumsOfFloatsDoNotDrift) {
   EXPECT_NEAR(result["variance"].values<double>().front(), 0.25 * 3e6 / (3e6 - 1), 1e-8);
 }
 
+TEST_F(OperatorTest, AVarianceSurvivesALargeMean) {
+  constexpr int rows = 3'000'000;
+  const auto value = [](int row) -> std::optional<double> {
+    if (row % 3 == 0) return 1'700'000'000'123;
+    if (row % 3 == 1) return -1.7e12 + row / 3 % 2;
+    // Whole chunks have no value, and the first one is an outlier.
+    if (row < rows / 2) return {};
+    return row < rows / 2 + 3 ? 0 : 1e9 + 0.1;
+  };
+  const Table table{{"group", tabulated(rows, [](int row) { return row % 3; })},
+                    {"x", tabulated(rows, value)}};
+  const Context small{{.memory_budget = 16 << 20}};
+  Queue in_chunks{small};
+  const auto variances = [](const Query& source, Queue& queue) {
+    const Query groups = source.group_by({"group"}, {variance(col("x")).as("variance")});
+    return groups.sort({"group"}).run(queue)["variance"].values<double>();
+  };
+  const double outlier = (1e9 + 0.1) * (1e9 + 0.1) / 500'000;
+  for (const auto& found :
+       {variances(on_device(table), queue), variances(from(table), in_chunks)}) {
+    EXPECT_EQ(found[0], 0);
+    EXPECT_NEAR(found[1], 0.25 * 1e6 / (1e6 - 1), 1e-7);
+    EXPECT_NEAR(found[2], outlier, 1e-12 * outlier);
+  }
+}
+
 TEST_F(OperatorTest, ASubplanThatIsUsedTwiceRunsOnce) {
   const Query some = left.filter(col("a") > 15);
   const Query both = concatenate({some, some.with_columns({(col("a") + decimal("0.5")).as("a")})});

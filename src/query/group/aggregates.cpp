@@ -17,9 +17,6 @@ Part sum_part(const Syntax& aggregate, const Cell& argument) {
 std::vector<Part> parts_of(Lowering& lowering, const Syntax& aggregate, const Cell& argument) {
   Graph& graph = lowering.graph();
   const auto part = [&](Part::Kind kind) { return Part{kind, argument, &aggregate}; };
-  const auto precise = [&](Value value) {
-    return Part{Part::precise_sum, {units_type(), value, argument.valid}, &aggregate};
-  };
   switch (aggregate.op) {
     case Op::sum:
       return {sum_part(aggregate, argument)};
@@ -31,11 +28,11 @@ std::vector<Part> parts_of(Lowering& lowering, const Syntax& aggregate, const Ce
       return {part(Part::highest)};
     case Op::mean:
       return {part(Part::count), sum_part(aggregate, argument)};
-    case Op::variance:
-      return {part(Part::count),
-              precise(graph.call(ty::wide, "precise",
-                                 {as_double(argument), graph.constant(ty::f64, 0)})),
-              precise(graph.call(ty::wide, "precise_square", {as_double(argument)}))};
+    case Op::variance: {
+      const Value alone =
+          graph.call(ty::wide, "two_doubles", {as_double(argument), graph.constant(ty::f64, 0)});
+      return {part(Part::count), {Part::spread, {units_type(), alone, argument.valid}, &aggregate}};
+    }
     default:
       return {part(Part::count)};
   }
@@ -43,7 +40,7 @@ std::vector<Part> parts_of(Lowering& lowering, const Syntax& aggregate, const Ce
 
 Cell finish(Lowering& lowering, const Syntax& aggregate, const Type& argument, const Type& result,
             std::span<const Cell>& parts) {
-  const std::size_t count = aggregate.op == Op::variance ? 3 : aggregate.op == Op::mean ? 2 : 1;
+  const std::size_t count = aggregate.op == Op::variance || aggregate.op == Op::mean ? 2 : 1;
   const std::span<const Cell> own = parts.first(count);
   parts = parts.subspan(count);
   const Cell& first = own.front();
@@ -64,10 +61,9 @@ Cell finish(Lowering& lowering, const Syntax& aggregate, const Type& argument, c
     }
     case Op::variance:
       lowering.include("query/groups.cl");
-      return {
-          result,
-          lowering.graph().call(ty::f64, "variance_of", {first.value, own[1].value, own[2].value}),
-          first.value.like(1) < first.value};
+      return {result,
+              lowering.graph().call(ty::f64, "variance_of", {as_double(first), own[1].value}),
+              first.value.like(1) < first.value};
     case Op::min:
     case Op::max:
       return first;

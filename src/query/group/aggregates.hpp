@@ -20,7 +20,7 @@ struct Part {
     wrapping_sum,
     exact_sum,  ///< Gives decimal(38, 0), in the stored units.
     real_sum,
-    precise_sum,  ///< Of a double and its rounding error, in the halves of a wide decimal.
+    spread,  ///< As in query/groups.cl, in a wide decimal. The part before it counts its values.
     lowest,
     highest,
   };
@@ -56,7 +56,7 @@ class PartWords {
   /// Makes sure that a group with a row has a word that is not 0, and returns those to look at.
   std::vector<std::uint32_t> add_witness();
 
-  void write_updates(Glue& glue, Value table, Value slots, Value slot, Value locks) const;
+  void write_updates(Glue& glue, Value table, Value slots, Value slot, Value locks);
   std::vector<Cell> read(Lowering& lowering, const Reader& word) const;
 
  private:
@@ -69,6 +69,8 @@ class PartWords {
 
   Place place_sum(const Cell& input);
   Place place_extreme(const Part& part);
+  Place place_spread();
+  void define_spread(std::size_t index, Value table, Value pivot_place, Value locks);
   Cell read_sum(Lowering& lowering, const Part& part, const Place& place, const Reader& word) const;
   Cell read_extreme(Graph& graph, const Part& part, const Place& place, const Reader& word) const;
 

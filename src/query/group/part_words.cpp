@@ -60,17 +60,15 @@ PartWords::PartWords(Lowering& lowering, std::vector<Part> parts, bool may_be_em
             states_.accumulate(GroupStates::add_real,
                                unless_null(input, graph.call(ty::u64, "as_ulong", {input.value})));
         break;
-      case Part::precise_sum:
-        place.word =
-            states_.accumulate(GroupStates::add_precise, unless_null(input, low_of(input.value)),
-                               unless_null(input, high_of(input.value)));
+      case Part::spread:
+        place = place_spread();
         break;
       case Part::lowest:
       case Part::highest:
         place = place_extreme(part);
     }
     // A count, if there are any, is probably there anyway.
-    if (part.kind != Part::count && part.kind != Part::precise_sum &&
+    if (part.kind != Part::count && part.kind != Part::spread &&
         (may_be_empty || input.may_be_null())) {
       place.any_word = states_.accumulate(counts ? GroupStates::add : GroupStates::maximum,
                                           input.valid.as(ty::u64));
@@ -112,6 +110,31 @@ PartWords::Place PartWords::place_extreme(const Part& part) {
   return {states_.accumulate(GroupStates::maximum, unless_null(input, flipped(part, bits)))};
 }
 
+// The pivot, and then two words for each sum.
+PartWords::Place PartWords::place_spread() {
+  const Place place{states_.reserve(1)};
+  states_.declare(GroupStates::add_precise);
+  states_.declare(GroupStates::add_precise);
+  return place;
+}
+
+void PartWords::define_spread(std::size_t index, Value table, Value pivot_place, Value locks) {
+  Graph& graph = table.graph();
+  const Cell& input = parts_[index].input;
+  const Part& counted = parts_[index - 1];
+  const Value count =
+      counted.kind == Part::count ? graph.constant(ty::f64, 1) : counted.input.value.as(ty::f64);
+  const Value pivot = graph.call(ty::f64, "pivot_of", {table, pivot_place, input.value, locks})
+                          .only_if(input.valid)
+                          .named("pivot");
+  std::uint32_t word = places_[index].word + 1;
+  for (const std::string_view function : {"distances_of", "squares_of"}) {
+    const Value sum = graph.call(ty::wide, function, {count, input.value, pivot});
+    states_.define(word, unless_null(input, low_of(sum)), unless_null(input, high_of(sum)));
+    word += 2;
+  }
+}
+
 // A second atomic for each row would halve the speed of a large table. But a sum of positive values
 // is its own witness, so only the other rows need leave one.
 std::vector<std::uint32_t> PartWords::add_witness() {
@@ -131,13 +154,19 @@ std::vector<std::uint32_t> PartWords::add_witness() {
   return {states_.accumulate(GroupStates::maximum, graph.constant(ty::u64, 1))};
 }
 
-void PartWords::write_updates(Glue& glue, Value table, Value slots, Value slot, Value locks) const {
+void PartWords::write_updates(Glue& glue, Value table, Value slots, Value slot, Value locks) {
+  const auto index_of = [&](const Place& place) {
+    return slots.as(ty::u64) * table.like(place.word) + slot.as(ty::u64);
+  };
+  for (std::size_t i = 0; i < parts_.size(); ++i) {
+    if (parts_[i].kind == Part::spread) define_spread(i, table, index_of(places_[i]), locks);
+  }
   states_.write_updates(glue, slot);
   for (std::size_t i = 0; i < parts_.size(); ++i) {
     const Part& part = parts_[i];
     const Cell& input = part.input;
     if (part.kind != Part::lowest && part.kind != Part::highest) continue;
-    const Value index = slots.as(ty::u64) * table.like(places_[i].word) + slot.as(ty::u64);
+    const Value index = index_of(places_[i]);
     if (is_span(input)) {
       glue.line(part.kind == Part::lowest
                     ? "EACH_ROW if ($) keep_extreme_string($ + $, $, $, -1, $);"
@@ -214,10 +243,17 @@ std::vector<Cell> PartWords::read(Lowering& lowering, const Reader& word) const 
         cells.push_back(
             {ColumnType::float64, graph.call(ty::f64, "as_double", {word(place.word)})});
         break;
-      case Part::precise_sum:
-        cells.push_back(
-            {units_type(), graph.call(ty::wide, "wide", {word(place.word), word(place.word + 1)})});
-        break;
+      case Part::spread: {
+        const Value count = cells.back().value;
+        const auto sum_at = [&](std::uint32_t first) {
+          return graph.call(ty::wide, "wide", {word(first), word(first + 1)});
+        };
+        const Value spread = graph.call(
+            ty::wide, "spread_of",
+            {count.as(ty::f64), word(place.word), sum_at(place.word + 1), sum_at(place.word + 3)});
+        cells.push_back({units_type(), spread, count.as(ty::boolean)});
+        continue;
+      }
       case Part::lowest:
       case Part::highest:
         cells.push_back(read_extreme(graph, part, place, word));
