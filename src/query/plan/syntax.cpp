@@ -47,7 +47,7 @@ std::string pattern_of(const Syntax& syntax) {
     case Op::ends_with:      return "$.ends_with(@)";
     case Op::contains:       return "$.contains(@)";
     case Op::like:           return "$.like(@)";
-    case Op::substring:      return concat("$.substring(", static_cast<std::size_t>(syntax.integer), ", ", syntax.count, ')');
+    case Op::substring:      return concat("$.substring(", static_cast<std::size_t>(syntax.integer), syntax.count == SIZE_MAX ? "" : concat(", ", syntax.count), ')');
     case Op::call:           return syntax.name + "(@)";
     case Op::count_rows:     return "count()";
     case Op::count:          return "count(@)";
