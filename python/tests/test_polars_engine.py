@@ -50,6 +50,26 @@ def test_the_parts_before_a_refused_step_run_on_the_device(runs, capsys):
     assert not runs
 
 
+def test_a_step_whose_order_may_vary_runs_once_for_all_its_uses(runs):
+    keys = pl.select(k=pl.int_range(200_000) * 1_000_003).lazy()
+    ids = keys.unique().with_row_index("id")
+    texts = ids.select("id", text=col("k").cast(pl.String))
+    both = ids.filter(col("k") >= 0).join(texts, on="id").collect(engine=Engine())
+    assert runs == [["id", "k"]]
+    assert both["text"].equals(both["k"].cast(pl.String))
+
+    queries = [ids, keys.join(ids, on="k")]
+    listed, joined = pl.collect_all(queries, engine=Engine())
+    assert_frame_equal(listed, joined, check_row_order=False, check_column_order=False)
+    with pytest.raises(clrt.Unsupported, match="share"):
+        pl.collect_all(queries, engine=Engine(raise_on_fail=True))
+
+    few = keys.filter(col("k") < 2_000_000)
+    queries = [few.select(pl.len()), few.select(col("k").max())]
+    results = pl.collect_all(queries, engine=Engine(raise_on_fail=True))
+    assert [one.item() for one in results] == [2, 1_000_003]
+
+
 def nested(depth):
     value = col("a")
     for _ in range(depth):
@@ -67,6 +87,10 @@ REFUSED = {
     "validates": FRAME.join(FRAME.head(1), on="a", validate="m:1"),
     "within a microsecond": FRAME.filter(
         col("a").cast(pl.Datetime("ns")).is_between(*(pl.lit(n, pl.Datetime("ns")) for n in (2, 5)))
+    ),
+    "after the year 2099": FRAME.filter(
+        col("a").cast(pl.Datetime("ms", "Europe/Berlin"))
+        < pl.lit(2**42, pl.Datetime("ms", "Europe/Berlin"))
     ),
     "step": FRAME.sort("a").join_asof(FRAME.sort("a"), on="a").select("a"),
     "coalesces a key twice": FRAME.join(
@@ -121,6 +145,9 @@ def test_other_ways_to_collect(runs, tmp_path):
         lazy_sink.collect(engine=engine)
     lazy_sink.collect(engine=Engine())
     assert (tmp_path / "total.csv").read_text() == "a\n9\n"
+    again = query.sink_csv(tmp_path / "again.csv", lazy=True)
+    assert pl.collect_all([again, query], engine=Engine())[1].item() == 9
+    assert (tmp_path / "again.csv").read_text() == "a\n9\n"
 
 
 def test_polars_reads_files_with_their_options(runs, tmp_path):
@@ -146,6 +173,14 @@ def test_polars_reads_files_with_their_options(runs, tmp_path):
     for source in sources:
         check(source.select(TOTAL))
     assert len(runs) == len(sources)
+
+
+@pytest.mark.parametrize("dtype", [pl.Time, pl.Duration("ns")])
+def test_a_filter_of_a_file_keeps_its_nanoseconds(dtype, tmp_path):
+    times = pl.Series("t", [1000, 1500]).cast(dtype)
+    times.to_frame().write_parquet(tmp_path / "times.parquet")
+    later = pl.scan_parquet(tmp_path / "times.parquet").filter(col("t").is_in(times[1:].implode()))
+    check(later.select(col("t").cast(pl.Int64).sum()), raise_on_fail=False)
 
 
 def test_a_folder_above_a_scan_is_no_partition(tmp_path):

@@ -10,6 +10,7 @@ import polars as pl
 from clrt._context import Context, queue_of
 from clrt._errors import InvalidArgument, OutOfMemory, Unsupported
 from clrt.polars._columns import collect
+from clrt.polars._parts import inputs_share_a_varying_step, largest_parts
 from clrt.polars._plan import Plan, Step
 from clrt.polars._steps import Translation
 
@@ -19,8 +20,6 @@ TESTED_POLARS = "2.2"
 
 if not hasattr(pl, "InMemoryEngine"):
     raise ImportError(f"clrt.polars needs Polars {TESTED_POLARS}, and this is {pl.__version__}")
-
-_ONLY_MOVE_ROWS = ("DataFrameScan", "Scan", "SimpleProjection", "Cache", "Slice")
 
 
 def _after_collecting(name: str) -> Callable[..., Any]:
@@ -70,8 +69,7 @@ class Engine(pl.InMemoryEngine):  # type: ignore[misc]
                 raised.append(error)
                 raise
 
-        # Polars would share an aggregate as a column of one row. A query finds repeats by itself.
-        flags = optimizations.__copy__().update(comm_subexpr_elim=False)
+        flags = _flags_for_plans(optimizations)
         try:
             return super().collect(lf, optimizations=flags, post_opt_callback=take_over)
         except pl.exceptions.PolarsError:
@@ -82,6 +80,10 @@ class Engine(pl.InMemoryEngine):  # type: ignore[misc]
     def collect_all(
         self, lfs: Iterable[pl.LazyFrame], *, optimizations: pl.QueryOptFlags
     ) -> list[pl.DataFrame]:
+        lfs = list(lfs)
+        if len(lfs) > 1 and self._must_run_together(lfs, _flags_for_plans(optimizations)):
+            self._fall_back("the queries", "several that share more than filters and columns")
+            return list(super().collect_all(lfs, optimizations=optimizations))
         return [self.collect(lf, optimizations=optimizations) for lf in lfs]
 
     def collect_async(self, lf: pl.LazyFrame, **options: Any) -> Any:
@@ -101,7 +103,8 @@ class Engine(pl.InMemoryEngine):  # type: ignore[misc]
 
     def _take_over(self, lf: pl.LazyFrame, flags: pl.QueryOptFlags, traverser: Any) -> None:
         """Puts the result of each largest part that the device can run in that part's place."""
-        if not TESTED_PLANS[0] <= (version := traverser.version()) <= TESTED_PLANS[1]:
+        if not _is_tested(traverser):
+            version = traverser.version()
             reason = (
                 f"the plans of Polars {pl.__version__}, whose version is {version[0]}.{version[1]};"
                 f" it was tested with Polars {TESTED_POLARS}"
@@ -122,15 +125,22 @@ class Engine(pl.InMemoryEngine):  # type: ignore[misc]
         for step, reason in trial.refusals:
             self._fall_back(f"{step.kind} and the steps after it", reason)
 
-        pending, seen = [plan.root], set()
-        while pending:
-            if (step := pending.pop()) in seen:
-                continue
-            seen.add(step)
-            if trial.frame(step) is None or not step.schema:
-                pending += step.inputs
-            elif _has_work(step):
-                self._run(plan, step, trial)
+        for step in largest_parts(plan, trial):
+            self._run(plan, step, trial)
+
+    def _must_run_together(self, lfs: list[pl.LazyFrame], flags: pl.QueryOptFlags) -> bool:
+        """Polars shows what several queries share only in a plan that has them all."""
+        rows = (lf.select(pl.struct(pl.all()).alias(str(place))) for place, lf in enumerate(lfs))
+        try:
+            both = pl.concat(rows, how="horizontal")
+            traverser = both._ldf.with_optimizations(flags._pyoptflags).visit()
+            if not _is_tested(traverser):
+                return True
+            plan = Plan(both, flags, traverser)
+            trial = Translation(plan, self._queue, trial=True)
+            return plan.has_sink or inputs_share_a_varying_step(plan, trial)
+        except (pl.exceptions.PolarsError, RecursionError):
+            return True
 
     def _run(self, plan: Plan, step: Step, trial: Translation) -> None:
         """Where the run fails, Polars has the last word: it has its own errors, and more memory."""
@@ -154,5 +164,10 @@ class Engine(pl.InMemoryEngine):  # type: ignore[misc]
             print(f"clrt.polars: {text}", file=sys.stderr)
 
 
-def _has_work(step: Step) -> bool:
-    return step.kind not in _ONLY_MOVE_ROWS or any(map(_has_work, step.inputs))
+def _flags_for_plans(optimizations: pl.QueryOptFlags) -> pl.QueryOptFlags:
+    """Polars would share an aggregate as a column of one row. A query finds repeats by itself."""
+    return optimizations.__copy__().update(comm_subexpr_elim=False)
+
+
+def _is_tested(traverser: Any) -> bool:
+    return bool(TESTED_PLANS[0] <= traverser.version() <= TESTED_PLANS[1])

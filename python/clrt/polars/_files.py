@@ -5,6 +5,7 @@ columns, the slice and the filters that were pushed down to it.
 """
 
 import json
+from datetime import time, timedelta
 from functools import reduce
 from typing import Any
 
@@ -116,6 +117,9 @@ def pushed_down(term: Term) -> Any:
         return pl.col(term.options[0])
     if term.op == "Literal":
         value = term.options[0]
+        items = value if isinstance(value, tuple) else (value,)
+        if any(isinstance(item, time | timedelta) for item in items):  # which lack nanoseconds
+            return None
         return pl.lit(list(value) if isinstance(value, tuple) else value, term.dtype)
     if not operands or any(operand is None for operand in operands):
         return None

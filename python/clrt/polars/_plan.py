@@ -66,7 +66,8 @@ class Plan:
         self._steps: dict[int, Step] = {}
         self._terms: dict[tuple[int, int], Term] = {}
         self.root = self._step(traverser.get_node())
-        self.has_sink = any("sink" in step.kind.lower() for step in self._steps.values())
+        self.steps = list(self._steps.values())  # each after its inputs
+        self.has_sink = any("sink" in step.kind.lower() for step in self.steps)
 
     def _step(self, node: int) -> Step:
         if node not in self._steps:
@@ -146,6 +147,8 @@ class Plan:
 
     def _units(self, time: datetime, dtype: DataType) -> int:
         """Polars made the clock's time by its own rules for zones, which may not be Python's."""
+        if time.year >= 2100 and dtype.time_zone not in (None, "UTC"):  # where its rules end
+            raise Refusal("a time in a zone, after the year 2099")
         clock = pl.Series([time.replace(tzinfo=None)])
         instant = clock.dt.replace_time_zone(
             dtype.time_zone, ambiguous="latest" if time.fold else "earliest"
