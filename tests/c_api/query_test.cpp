@@ -194,6 +194,7 @@ TEST_F(CQueryTest, AnErrorTravelsToTheRunAndSpoilsNothingElse) {
   EXPECT_THAT(error_in(apply("substring", {a, integer(-1)})), mentions("-1 is out of range"));
   EXPECT_THAT(error_in(apply("count")), mentions("clrt_query_group_by"));
   EXPECT_THAT(error_in(clrt_expr_cast(plan, a, "+l")), mentions("'+l'"));
+  EXPECT_THAT(error_in(clrt_expr_cast(plan, a, "tdm")), mentions("'tdD'"));
   EXPECT_THAT(refusal(clrt_query_check(clrt_query_group_by(plan, rows, nullptr, 0, &a, 1))),
               mentions("a is no aggregate"));
   ok(clrt_query_check(select(rows, {a})));

@@ -120,6 +120,8 @@ query::Type type_with_format(const char* format) {
     refuse(detail::concat(
         "'", format,
         R"(' is not the Arrow format of a query's type, such as "l", "g", "tdD" or "d:15,2")"));
+  if (std::string_view{format} == "tdm")
+    refuse("'tdm' counts milliseconds; a query's dates are 'tdD', and its timestamps 'tsm:'");
   return *type;
 }
 
