@@ -139,7 +139,7 @@ TEST_F(OperatorTest, AVarianceSurvivesALargeMean) {
     if (row < rows / 2) return {};
     return row < rows / 2 + 3 ? 0 : 1e9 + 0.1;
   };
-  const Table table{{"group", tabulated(rows, [](int row) { return row % 3; })},
+  const Table table{{"group", tabulated(rows, [](int row) { return row % 3 * 0.5; })},
                     {"x", tabulated(rows, value)}};
   const Context small{{.memory_budget = 16 << 20}};
   Queue in_chunks{small};

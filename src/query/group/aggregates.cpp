@@ -60,7 +60,6 @@ Cell finish(Lowering& lowering, const Syntax& aggregate, const Type& argument, c
       return {result, as_double(total) / as_double(first), total.valid};
     }
     case Op::variance:
-      lowering.include("query/groups.cl");
       return {result,
               lowering.graph().call(ty::f64, "variance_of", {as_double(first), own[1].value}),
               first.value.like(1) < first.value};

@@ -244,6 +244,7 @@ std::vector<Cell> PartWords::read(Lowering& lowering, const Reader& word) const 
             {ColumnType::float64, graph.call(ty::f64, "as_double", {word(place.word)})});
         break;
       case Part::spread: {
+        lowering.include("query/groups.cl");
         const Value count = cells.back().value;
         const auto sum_at = [&](std::uint32_t first) {
           return graph.call(ty::wide, "wide", {word(first), word(first + 1)});
