@@ -82,7 +82,7 @@ class Engine(pl.InMemoryEngine):  # type: ignore[misc]
     ) -> list[pl.DataFrame]:
         lfs = list(lfs)
         if len(lfs) > 1 and self._must_run_together(lfs, _flags_for_plans(optimizations)):
-            self._fall_back("the queries", "several that share more than filters and columns")
+            self._fall_back("the queries", "several that may share more than filters and columns")
             return list(super().collect_all(lfs, optimizations=optimizations))
         return [self.collect(lf, optimizations=optimizations) for lf in lfs]
 
