@@ -193,9 +193,9 @@ std::string_view bytes_in(const std::pmr::vector<T>& parts) {
 LibraryKernel Recipe::kernel(const Queue& queue, std::string_view file,
                              std::string_view name) const {
   std::pmr::string key{words.get_allocator()};
-  for (const std::string_view part : {bytes_in(operands), bytes_in(words), bytes_in(passes)}) {
-    append_to_key(key, part);
-  }
+  key.reserve(32 + operands.size() + bytes_in(words).size() + bytes_in(passes).size());
+  append_to_key(key, std::array{operands.size(), words.size()});
+  key.append(bytes_in(operands)).append(bytes_in(words)).append(bytes_in(passes));
   // An array cannot be empty.
   Module module{.file = file,
                 .settings = {{"Real", cl_type(real)},

@@ -25,6 +25,11 @@ class Bindings {
     return set(index, {bytes, bits}, value);
   }
 
+  /// The same for a ulong, as most are, without a call to copy it.
+  int set_word(unsigned index, std::uint64_t word) {
+    return set(index, {sizeof word, word}, &word);
+  }
+
   /// `block` may be null. A new one may get a released one's handle, but never its serial number.
   int set_memory(unsigned index, const Block* block) {
     cl_mem memory = block != nullptr ? block->memory.get() : nullptr;

@@ -184,8 +184,8 @@ void KernelState::bind(const Parameter& parameter, const Argument& argument) {
     }
     const cl_ulong offset = view != nullptr ? view->offset : 0;
     const cl_ulong size = view != nullptr ? view->size : 0;
-    if (parameter.takes_offset) set(sizeof offset, &offset);
-    if (parameter.takes_size) set(sizeof size, &size);
+    if (parameter.takes_offset) checked(bindings_.set_word(index++, offset));
+    if (parameter.takes_size) checked(bindings_.set_word(index++, size));
     if (parameter.kind == Parameter::step) {
       const auto& guard = object_of<StepGuard>(argument);
       const cl_ulong4 steps{{guard.first, guard.count, guard.most_members, guard.patience}};
