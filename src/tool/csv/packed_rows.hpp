@@ -19,6 +19,8 @@ class CellCursor {
 
   explicit CellCursor(const char* first_cell) : position_(first_cell) {}
 
+  void prefetch() const { __builtin_prefetch(position_); }
+
   std::string_view next() {
     std::uint64_t size = static_cast<unsigned char>(*position_++);
     if (size == long_cell) {

@@ -1,5 +1,6 @@
 #include "tool/join/command.hpp"
 
+#include <algorithm>
 #include <iostream>
 #include <stdexcept>
 
@@ -42,6 +43,9 @@ void write_rows(const Pairs& pairs, JoinWriter& writer, const ProgressDisplay& d
   pairs.for_each_chunk([&](std::span<const RowId> left, std::span<const RowId> right) {
     stats.join_seconds += watch.lap();
     for (std::size_t i = 0; i < left.size(); ++i) {
+      constexpr std::size_t batch = 64;
+      if (i % batch == 0 && i < right.size())
+        writer.prefetch(right.subspan(i, std::min(batch, right.size() - i)));
       writer.write_row(left[i], right.empty() ? no_row : right[i]);
       progress.update(++written);
     }

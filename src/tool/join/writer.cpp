@@ -76,6 +76,12 @@ void JoinWriter::write_header() {
   csv_.end_row();
 }
 
+void JoinWriter::prefetch(std::span<const RowId> right_rows) const {
+  for (const RowId row : right_rows) {
+    if (row != no_row) right_.table.row(row).prefetch();
+  }
+}
+
 void JoinWriter::write_row(RowId left_row, RowId right_row) {
   if (left_row == no_row) {
     write_shared_keys(right_row);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ class JoinWriter {
 
   /// A right name that is taken gains "_right".
   void write_header();
+  /// Right rows come in no order, so each is a wait for memory. These waits overlap.
+  void prefetch(std::span<const RowId> right_rows) const;
   /// `no_row` gives empty cells, except that shared keys then come from the right row.
   void write_row(RowId left_row, RowId right_row);
 

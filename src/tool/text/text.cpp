@@ -95,6 +95,10 @@ std::string visible(const Character& character) {
 
 std::optional<std::size_t> find_malformed_utf8(std::string_view text) {
   for (std::string_view rest = text; !rest.empty();) {
+    if (is_ascii(rest.front())) {  // as most bytes of most files are
+      rest.remove_prefix(1);
+      continue;
+    }
     const Character character = take_character(rest);
     if (character.code < 0) return character.bytes.data() - text.data();
   }
